@@ -1,0 +1,3 @@
+"""A focused web crawler: keywords and seed URLs in, relevant pages out as JSON Lines."""
+
+__version__ = "0.1.0"

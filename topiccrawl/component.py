@@ -1,0 +1,29 @@
+"""What the Scrapy components share: the crawl that they serve."""
+
+from functools import cached_property
+from typing import Any, Self, cast
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from topiccrawl.crawl import Crawl
+from topiccrawl.visit import Visit
+
+
+class Component:
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    @cached_property
+    def crawl(self) -> Crawl:
+        return cast("Crawl", cast("Any", self.crawler.spider).crawl)
+
+
+def visit_of(request: Request) -> Visit | None:
+    """None for a request that did not come from the scheduler, such as one for robots.txt."""
+    visit: Visit | None = request.meta.get("visit")
+    return visit if visit and not visit.over else None

@@ -1,0 +1,184 @@
+"""One crawl with no Scrapy in it: joins relevance, the frontier and the store, and keeps the budget."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+import numpy as np
+import orjson
+
+from topiccrawl.errors import UserError
+from topiccrawl.evidence import NO_EVIDENCE, Cue, Evidence
+from topiccrawl.frontier.frontier import Frontier
+from topiccrawl.frontier.hosts import Hosts
+from topiccrawl.frontier.limits import Limits
+from topiccrawl.frontier.link import Link, State
+from topiccrawl.frontier.strategies.base import Outcome, Strategy
+from topiccrawl.frontier.strategies.choices import STRATEGIES
+from topiccrawl.keywords import topic_keywords
+from topiccrawl.options import Options, choose
+from topiccrawl.reasons import Reason, Stop
+from topiccrawl.relevance.base import Relevance
+from topiccrawl.relevance.choices import ALGORITHMS
+from topiccrawl.store.database import Database, Fetch, Record
+from topiccrawl.store.lines import Lines
+from topiccrawl.topic_input import Job
+from topiccrawl.urls import site, url_id
+from topiccrawl.visit import Visit
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+class Crawl:
+    def __init__(self, job: Job, options: Options) -> None:
+        self.job, self.options = job, options
+        self.keywords = topic_keywords(job.topic)
+        self.relevance = choose("TOPIC_RELEVANCE", options.relevance, ALGORITHMS, Relevance)(self.keywords, options)  # type: ignore[type-abstract]
+        self.strategy = choose("TOPIC_STRATEGY", options.strategy, STRATEGIES, Strategy)(options)  # type: ignore[type-abstract]
+        self.threshold = self.relevance.threshold if options.threshold is None else options.threshold
+        try:
+            job.out.mkdir(parents=True, exist_ok=True)
+            self.database = Database(job.out / "crawl.db")
+            self.lines = Lines(job.out / "pages.jsonl", self.database)
+        except OSError as error:
+            raise UserError(f"cannot write to {job.out}: {error.strerror}") from None
+        self._reconsider()
+        self.verdicts = self.database.verdicts()
+        self.limits = Limits(job.topic, options, self.database.site_requests())
+        self.answered = self.limits.site_requests.total()
+        self._unanswered = 0
+        self._saved = self.database.saved_fingerprints()
+        self.strategy.resume(self.database.graph())
+        self.hosts = Hosts(options.pace)
+        self.frontier = Frontier(self.database.links, self.strategy, self.limits, self.hosts)
+
+    def close(self) -> None:
+        self.lines.close()
+        self.database.close()
+
+    @property
+    def has_budget(self) -> bool:
+        """A request that is on its way holds its place in the budget until it fails."""
+        return not 0 < self.job.max_pages <= self.answered + self._unanswered
+
+    def stop_reason(self, now: float) -> Stop | None:
+        """Why there is nothing more to do, if that is so."""
+        if not self.has_budget:
+            return Stop.MAX_PAGES
+        reason = Stop.FINISHED
+        for host in self.hosts:
+            if host.rank is not None or host.busy:
+                if not host.is_lost(now, self.options.outage_wait):
+                    return None
+                reason = Stop.UNREACHABLE
+        return reason
+
+    def has_failed(self, stop: str) -> bool:
+        """No seed gave a page, or this run reached no host at all."""
+        if stop == Stop.UNREACHABLE and not any(host.answered for host in self.hosts):
+            return True
+        return stop in set(Stop) and not self.database.has_pages() and not self.verdicts[Reason.NO_ITEM]
+
+    def take(self, now: float) -> Visit | None:
+        link = self.frontier.take(now) if self.has_budget else None
+        if link is None:
+            return None
+        self._unanswered += 1
+        self.limits.site_requests[site(link.url)] += 1
+        return Visit(link)
+
+    def answer(self, visit: Visit, status: int) -> None:
+        visit.status = status
+        self._unanswered -= 1
+        self.answered += 1
+
+    def judge(self, visit: Visit) -> None:
+        assert visit.page
+        score = self.relevance.score(visit.page, Evidence.unpack([visit.link.evidence]))
+        visit.score = round(float(score), 4)
+        visit.conclude(visit.page.refusal or (Reason.SAVED if visit.score >= self.threshold else Reason.OFF_TOPIC))
+
+    def mark_duplicate(self, visit: Visit) -> None:
+        if visit.page and visit.verdict == Reason.SAVED:
+            if original := self._saved.get(visit.page.fingerprint):
+                visit.conclude(Reason.DUPLICATE, original)
+            else:
+                self._saved[visit.page.fingerprint] = visit.link.url
+
+    def finish(self, visit: Visit, line: bytes | None = None) -> None:
+        """Record the visit as the link's last, and queue the links of its page."""
+        self._end(visit, State.DONE)
+        score = visit.score or 0.0
+        outcome = Outcome(visit.link, visit.page, self.relevance.confidence(score), score >= self.threshold)
+        self._record(visit, self.frontier.expand(outcome), line)
+
+    def skip(self, visit: Visit, reason: Reason) -> None:
+        """The link was refused at the last moment, and no request was made."""
+        self._end(visit, State.SKIPPED, reason)
+        self.database.links.save([visit.link])
+
+    def put_back(self, visit: Visit) -> None:
+        """The link waits for another try."""
+        self._end(visit, State.LEASED)
+        if visit.status or visit.verdict:
+            visit.conclude(Reason.RETRIED, visit.detail)
+            self._record(visit)
+
+    def redirect(self, visit: Visit, url: str, boost: int, again: bool) -> Link | None:
+        """End the visit, and queue its target in its place. None if that is fetched already, unless `again`."""
+        source, key = visit.link, url_id(url)
+        visit.conclude(Reason.REDIRECT, url)
+        self._end(visit, State.DONE)
+        target = source if key == source.id else self.frontier.find([key]).get(key)
+        if target is None:
+            target = self.frontier.new_link(key, url, source.depth, source.tunnel, source.parent_url, source.anchor)
+            target.evidence = source.evidence
+        elif not (self.frontier.is_open(target) or (again and target.state == State.DONE)):
+            self._record(visit)
+            return None
+        target.depth, target.tunnel = min(target.depth, source.depth), min(target.tunnel, source.tunnel)
+        target.boost, target.request = boost, source.request or target.request
+        self.frontier.admit([target])
+        self._record(visit, [target])
+        return target
+
+    def add(self, link: Link, parent: Visit | None) -> None:
+        """Queue a link that a spider asked for. It is ranked by what is known of the page that asked."""
+        if parent and link.evidence == NO_EVIDENCE:
+            cues = np.zeros((1, len(Cue)), np.float32)
+            cues[0, [Cue.SEEN, Cue.PARENT]] = 1, self.relevance.confidence(parent.score or 0.0)
+            link.evidence = Evidence.unpack([link.evidence]).plus(cues).pack()[0]
+        self.frontier.admit([link])
+        self.database.links.save([link])
+        self.frontier.tidy()
+
+    def _end(self, visit: Visit, state: State, reason: Reason | None = None) -> None:
+        visit.over = True
+        if not visit.status:
+            self._unanswered -= 1
+            self.limits.site_requests[site(visit.link.url)] -= 1
+        self.frontier.give_up(visit.link, state, reason)
+
+    def _record(self, visit: Visit, links: Sequence[Link] = (), line: bytes | None = None) -> None:
+        link, page, verdict = visit.link, visit.page, visit.verdict
+        assert verdict
+        link.attempts += 1
+        fingerprint = page.fingerprint if page else None
+        fetch = Fetch(
+            link.id, link.attempts, link.url, timestamp(), visit.status, verdict, visit.detail, visit.score, fingerprint
+        )
+        self.database.commit(Record(fetch, [link, *links], line, page.links.ids if page else ()))
+        self.verdicts[verdict] += 1
+        self.frontier.tidy()
+
+    def _reconsider(self) -> None:
+        """Under other limits, skipped links get another chance. So do seeds, while none has given a page."""
+        limits = {"depth_limit", "tunnel_limit", "min_priority", "site_max_pages", "url_length_limit", "strategy"}
+        scope = {"allowed_domains", "allow_urls", "deny_urls", "seeds"}
+        current = orjson.dumps([self.job.topic.model_dump(include=scope), self.options.model_dump(include=limits)], str)
+        if current != self.database.note("limits"):
+            self.database.links.reconsider_skipped()
+            self.database.write_note("limits", current)
+        if not self.database.has_pages():
+            self.database.links.reopen_seeds()

@@ -1,0 +1,1 @@
+"""The frontier: which links wait, which may be fetched, and in what order."""

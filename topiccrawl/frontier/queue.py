@@ -1,0 +1,92 @@
+"""The waiting links, by host. The best are leased into memory, where they are ranked again; the rest stay on disk."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from heapq import heapify, heappop, heappush
+
+from topiccrawl.frontier.hosts import Hosts
+from topiccrawl.frontier.link import Link, Rank, State
+from topiccrawl.store.links import LinkTable
+
+CAPACITY = 20_000  # links in memory; at this many, the worst quarter goes back to disk
+LEASE = 50  # links read from disk at a time
+
+_Entry = tuple[float, int, int]  # a Rank and the link's id
+
+
+class Queue:
+    def __init__(self, table: LinkTable, hosts: Hosts, prioritise: Callable[[Sequence[Link]], None]) -> None:
+        self._table, self._hosts, self._prioritise = table, hosts, prioritise
+        self.links = {link.id: link for link in table.leased()}
+        self._heaps: defaultdict[str, list[_Entry]] = defaultdict(list)  # may hold outdated entries
+        self._entries = 0
+        self._on_disk = table.best_stored()
+        self.rerank()
+        self._offer(self._on_disk)
+
+    def put(self, links: Sequence[Link]) -> None:
+        """Add links, or move those already here to their new priority."""
+        self._prioritise(links)
+        for link in links:
+            link.state, link.reason = State.LEASED, None
+            self.links[link.id] = link
+            heappush(self._heaps[link.host], (-link.priority, link.found, link.id))
+        self._entries += len(links)
+        self._offer({link.host for link in links})
+
+    def pop(self, host: str) -> Link | None:
+        top = self._top(host)
+        if host in self._on_disk and (top is None or self._on_disk[host] < top):
+            self._lease(host)
+        link = self.links.pop(heappop(self._heaps[host])[2]) if self._top(host) else None
+        self._offer([host])
+        return link
+
+    def rerank(self) -> None:
+        self._prioritise(list(self.links.values()))
+        self._rebuild()
+
+    def tidy(self) -> None:
+        """Keep memory bounded."""
+        if len(self.links) > CAPACITY:
+            self._release(sorted(self.links.values(), key=lambda link: link.rank)[CAPACITY * 3 // 4 :])
+            self._rebuild()
+        elif self._entries > 3 * len(self.links) + 1000:
+            self._rebuild()
+
+    def _lease(self, host: str) -> None:
+        links = self._table.stored(host, LEASE + 1)
+        del self._on_disk[host]
+        if len(links) > LEASE:
+            self._on_disk[host] = links.pop().rank
+        self.put(links)
+        self._table.save(links)
+
+    def _release(self, links: list[Link]) -> None:
+        for link in links:
+            link.state = State.STORED
+            del self.links[link.id]
+            self._on_disk[link.host] = min(link.rank, self._on_disk.get(link.host, link.rank))
+        self._table.save(links)
+
+    def _rebuild(self) -> None:
+        hosts, self._heaps = set(self._heaps), defaultdict(list)
+        for link in self.links.values():
+            self._heaps[link.host].append((-link.priority, link.found, link.id))
+        for heap in self._heaps.values():
+            heapify(heap)
+        self._entries = len(self.links)
+        self._offer(hosts | self._heaps.keys())
+
+    def _top(self, host: str) -> Rank | None:
+        heap = self._heaps.get(host)
+        while heap:
+            link = self.links.get(heap[0][2])
+            if link and link.priority == -heap[0][0]:
+                return link.rank
+            heappop(heap)
+        return None
+
+    def _offer(self, hosts: Iterable[str]) -> None:
+        for host in hosts:
+            self._hosts.offer(host, min(filter(None, (self._top(host), self._on_disk.get(host))), default=None))

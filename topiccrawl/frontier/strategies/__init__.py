@@ -1,0 +1,1 @@
+"""Strategies: which link is worth the next request."""

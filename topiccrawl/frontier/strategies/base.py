@@ -1,0 +1,44 @@
+"""What a strategy is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccrawl.frontier.link import Link
+from topiccrawl.options import Options
+from topiccrawl.reading import Reading
+from topiccrawl.text.vector import Floats
+
+Graph = Iterable[tuple[int, NDArray[np.int64]]]
+"""Each fetched link's id, with the ids of the links on its page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What came of fetching a link."""
+
+    link: Link
+    page: Reading | None = None  # None if there was no page to read
+    confidence: float = 0.0  # how sure it is that the page is on topic
+    fruitful: bool = False  # the page is on topic: a tunnel ends here
+
+
+class Strategy(ABC):
+    """Subclass it, and name the class in TOPIC_STRATEGY."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+
+    @abstractmethod
+    def rank(self, links: Sequence[Link]) -> Floats:
+        """A priority from 0 to 1 for each link. Of equal ones, the first found is fetched first."""
+
+    def learn(self, outcome: Outcome, links: Sequence[Link]) -> bool:
+        """Take in a fetch and its page's unfetched links. Return True to have all waiting links ranked again."""
+        return False
+
+    def resume(self, graph: Graph) -> None:  # noqa: B027
+        """Take in what earlier runs of this crawl fetched."""

@@ -1,0 +1,22 @@
+"""The only module that touches Scrapy's private names. tests/test_internals.py fails if they move."""
+
+from scrapy import Request
+from scrapy.core.engine import ExecutionEngine
+from scrapy.downloadermiddlewares import cookies
+from tldextract import TLDExtract
+
+
+def wake(engine: ExecutionEngine) -> None:
+    """Have the engine ask the scheduler again, which it otherwise does only after a download or every 5 seconds."""
+    if engine._slot:
+        engine._slot.nextcall.schedule()
+
+
+def in_progress(engine: ExecutionEngine) -> set[Request]:
+    """The requests whose download, callback or pipelines have not ended."""
+    return engine._slot.inprogress if engine._slot else set()
+
+
+def keep_cookies_offline() -> None:
+    """Use tldextract's own copy of the public suffix list. The first cookie would download it, and block the crawl."""
+    cookies._split_domain = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)

@@ -1,0 +1,43 @@
+"""The item: one line of pages.jsonl. It is a dict, so that a subclass of the spider can add fields."""
+
+from typing import NotRequired, TypedDict
+
+from topiccrawl.crawl import timestamp
+from topiccrawl.reading import Reading
+from topiccrawl.visit import Visit
+
+
+class PageItem(TypedDict):
+    url: str
+    title: str
+    text: str
+    score: float | None  # set by ScorePipeline
+    keywords: list[str]
+    language: str | None
+    published: str | None
+    fetched_at: str
+    depth: int
+    parent_url: str | None
+    anchor_text: str
+    version: int
+    html: NotRequired[str]
+    visit: NotRequired[Visit]  # for the pipelines; the last one takes it off
+
+
+def page_item(visit: Visit, page: Reading) -> PageItem:
+    link = visit.link
+    return PageItem(
+        url=link.url,
+        title=page.title,
+        text=page.text,
+        score=None,
+        keywords=page.keywords,
+        language=page.language,
+        published=page.published,
+        fetched_at=timestamp(),
+        depth=link.depth,
+        parent_url=link.parent_url,
+        anchor_text=link.anchor,
+        version=1,
+        visit=visit,
+    )

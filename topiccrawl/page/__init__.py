@@ -1,0 +1,1 @@
+"""A response made plain: title, main text, date, language and links. Nothing here knows the topic."""

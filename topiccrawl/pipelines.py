@@ -1,0 +1,62 @@
+"""The item pipelines. Only the last drops an item: the links of an off-topic page are needed too.
+
+Items that a spider makes for itself, with no visit, pass through untouched.
+"""
+
+from typing import Any
+
+import orjson
+from itemadapter import ItemAdapter
+from scrapy.exceptions import DropItem
+
+from topiccrawl.component import Component
+from topiccrawl.reasons import Reason
+from topiccrawl.visit import Visit
+
+
+class PagePipeline(Component):
+    def process_item(self, item: Any) -> Any:
+        adapter = ItemAdapter(item)
+        if isinstance(visit := adapter.get("visit"), Visit):
+            self.process_page(adapter, visit)
+        return item
+
+    def process_page(self, item: ItemAdapter, visit: Visit) -> None:
+        raise NotImplementedError
+
+
+class ScorePipeline(PagePipeline):
+    def process_page(self, item: ItemAdapter, visit: Visit) -> None:
+        self.crawl.judge(visit)
+        item["score"] = visit.score
+
+
+class DuplicatePipeline(PagePipeline):
+    def process_page(self, item: ItemAdapter, visit: Visit) -> None:
+        self.crawl.mark_duplicate(visit)
+
+
+class RecordPipeline(PagePipeline):
+    """Commits the page, saved or not, and lets its links into the frontier."""
+
+    def process_page(self, item: ItemAdapter, visit: Visit) -> None:
+        fields = {name: value for name, value in item.items() if name != "visit"}
+        if visit.verdict != Reason.SAVED:
+            fields.pop("html", None)
+        options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
+        self.crawl.finish(visit, orjson.dumps(fields, _as_json, options))
+
+
+class JsonLinesPipeline(PagePipeline):
+    def process_page(self, item: ItemAdapter, visit: Visit) -> None:
+        del item["visit"]
+        if visit.verdict != Reason.SAVED:
+            raise DropItem(str(visit.verdict), log_level="DEBUG")
+        self.crawl.lines.catch_up()
+
+
+def _as_json(value: object) -> object:
+    """For the fields that users add."""
+    if isinstance(value, set | frozenset):
+        return list(value)
+    return ItemAdapter(value).asdict() if ItemAdapter.is_item(value) else str(value)

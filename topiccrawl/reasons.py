@@ -1,0 +1,44 @@
+"""Why a URL was skipped or a page was not saved. These words are stored in crawl.db and shown to the user."""
+
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    # Never fetched
+    OFF_SITE = "outside allowed_domains"
+    URL_RULE = "refused by allow_urls or deny_urls"
+    FILE_TYPE = "not a link to a page"
+    URL_TOO_LONG = "URL too long"
+    TOO_DEEP = "past DEPTH_LIMIT"
+    TUNNEL = "past TOPIC_TUNNEL_LIMIT"
+    LOW_PRIORITY = "below TOPIC_MIN_PRIORITY"
+    SITE_FULL = "past TOPIC_SITE_MAX_PAGES"
+    BUDGET = "past max_pages"
+    ROBOTS = "forbidden by robots.txt"
+    REQUEST_LOST = "request could not be kept across a restart"
+
+    # Requested, with no page to read
+    REDIRECT = "redirect"
+    RETRIED = "tried again"
+    HTTP_ERROR = "HTTP error"
+    FAILED = "download failed"
+    NOT_A_PAGE = "not a web page"
+    UNREADABLE = "could not be analysed"
+    NO_ITEM = "no page item"
+
+    # Read
+    NO_TEXT = "no text"
+    EXCLUDED = "has an excluded word"
+    NOT_REQUIRED = "lacks a required word"
+    TOO_OLD = "dated before since"
+    OFF_TOPIC = "below the threshold"
+    DUPLICATE = "duplicate"
+    SAVED = "saved"
+
+
+class Stop(StrEnum):
+    """Why a crawl ended by itself."""
+
+    FINISHED = "finished"
+    MAX_PAGES = "max_pages"
+    UNREACHABLE = "unreachable"

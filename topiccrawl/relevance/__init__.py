@@ -1,0 +1,1 @@
+"""Relevance: how on-topic a page is."""

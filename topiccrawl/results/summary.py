@@ -1,0 +1,86 @@
+"""The words with which a crawl opens and ends."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from topiccrawl.crawl import Crawl
+from topiccrawl.reasons import Reason, Stop
+
+SHOWN = 5  # of a long list of hosts or seeds
+SHOWN_KEYWORDS = 40
+
+_STOPS: dict[str, str] = {
+    Stop.FINISHED: "no link is left to follow",
+    Stop.MAX_PAGES: "max_pages is reached. A larger max_pages continues the crawl",
+    Stop.UNREACHABLE: "only unreachable hosts remain. The same command tries their links again",
+    "shutdown": "it was interrupted. The same command continues the crawl",
+}
+_ADVICE: dict[str, str] = {
+    Reason.NOT_REQUIRED: "Pages lack a word in `require`: all of those must occur in a page's title or main text.",
+    Reason.EXCLUDED: "Pages have a word in `exclude`: one occurrence drops a page.",
+    Reason.TOO_OLD: "Pages are dated before `since`: try an earlier date.",
+    Reason.NO_TEXT: "Pages have no text: the site may build them with scripts.",
+    Reason.OFF_SITE: "Links lead outside allowed_domains: add the domains that you want.",
+    Reason.URL_RULE: "allow_urls or deny_urls refuses links: list pages must be allowed too, as they lead to the rest.",
+    Reason.ROBOTS: "robots.txt forbids links: try other seeds.",
+    Reason.TOO_DEEP: "Links lie past DEPTH_LIMIT: raise it.",
+    Reason.TUNNEL: "Links lie past TOPIC_TUNNEL_LIMIT: raise it, or start nearer to the topic.",
+    Reason.LOW_PRIORITY: "Links rank below TOPIC_MIN_PRIORITY: lower it.",
+}
+
+
+def opening(crawl: Crawl) -> Iterator[str]:
+    topic = crawl.job.topic
+    keywords = [word if weight == 1 else f"{word} ({weight:.2g})" for word, weight in crawl.keywords.items()]
+    yield f"Keywords: {_some(keywords, SHOWN_KEYWORDS, ' | ')}"
+    for label, words in (("Required", topic.require), ("Excluded", topic.exclude)):
+        if words:
+            yield f"{label}: {_some(words, SHOWN_KEYWORDS, ' | ')}"
+    yield f"Seeds: {_some(topic.seeds)}"
+    yield f"Domains: {_some(sorted(topic.domains)) or 'the whole web'}"
+    if crawl.answered:
+        yield f"Resuming {crawl.job.out}: fetched {crawl.answered:,}, saved {crawl.verdicts[Reason.SAVED]:,}."
+
+
+def summary(crawl: Crawl, stop: str) -> str:
+    saved, skipped = crawl.verdicts[Reason.SAVED], crawl.database.links.skipped()
+    lines = [f"Fetched {crawl.answered:,}, saved {saved:,}. Stopped because {_STOPS.get(stop, stop)}."]
+    if not crawl.database.has_pages() and stop in set(Stop):
+        lines = [f"Fetched {crawl.answered:,}, saved 0. No seed gave a page. Check the seeds and the network:"]
+        lines += [f"  {url}: {cause}" for url, cause in islice(_seed_failures(crawl), 4 * SHOWN)]
+        return "\n".join(lines)
+    dropped = Counter({verdict: n for verdict, n in crawl.verdicts.items() if verdict != Reason.SAVED})
+    failing = [f"{host.name} ({host.trouble})" for host in crawl.hosts if host.failures]
+    details = {"Not saved": _counts(dropped), "Not fetched": _counts(skipped), "Unreachable": _some(failing)}
+    lines += [f"{label}: {text}" for label, text in details.items() if text]
+    if not saved:
+        lines += ["Nothing was saved.", *(f"  {advice}" for advice in _advice(crawl, dropped + skipped))]
+    out = crawl.job.out.resolve()
+    return "\n".join([*lines, f"Pages: {out / 'pages.jsonl'}", f"State: {out / 'crawl.db'}"])
+
+
+def _seed_failures(crawl: Crawl) -> Iterator[tuple[str, str]]:
+    for link in crawl.database.links.seeds():
+        fetch = crawl.database.last_fetch(link.id)
+        outcome = ": ".join(filter(None, (fetch.verdict, fetch.detail))) if fetch else ""
+        yield link.url, link.reason or crawl.hosts[link.host].trouble or outcome or "not fetched"
+
+
+def _advice(crawl: Crawl, reasons: Counter[str]) -> Iterator[str]:
+    if best := crawl.database.best_off_topic():
+        if best.score:
+            yield f"The best score was {best.score:.2g} ({best.url}), and the threshold is {crawl.threshold:.2g}."
+            yield "Add the words that such pages use, start nearer to the topic, or lower TOPIC_THRESHOLD."
+        else:
+            yield "No page came near the keywords. Check their spelling and language, or start nearer to the topic."
+    yield from (_ADVICE[reason] for reason, _ in reasons.most_common() if reason in _ADVICE)
+
+
+def _counts(reasons: Counter[str]) -> str:
+    return "; ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
+
+
+def _some(items: Iterable[str], limit: int = SHOWN, separator: str = ", ") -> str:
+    items = list(items)
+    return separator.join(items[:limit]) + (f" and {len(items) - limit:,} more" if len(items) > limit else "")

@@ -1,0 +1,133 @@
+"""crawl.db, the truth about a crawl."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import zstandard
+from numpy.typing import NDArray
+
+from topiccrawl.errors import UserError
+from topiccrawl.frontier.link import Link
+from topiccrawl.reasons import Reason
+from topiccrawl.store.links import LinkTable
+from topiccrawl.store.schema import APPLICATION_ID, SCHEMA, VERSION
+from topiccrawl.urls import site
+
+
+class Fetch(NamedTuple):
+    """A row of the fetches table."""
+
+    link: int
+    attempt: int
+    url: str
+    fetched_at: str
+    status: int
+    verdict: str
+    detail: str | None = None
+    score: float | None = None
+    fingerprint: int | None = None
+
+
+_FETCH_COLUMNS = ", ".join(Fetch._fields)
+_INSERT_FETCH = f"INSERT OR IGNORE INTO fetches ({_FETCH_COLUMNS}) VALUES ({', '.join('?' * len(Fetch._fields))})"
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """All the effects of one request."""
+
+    fetch: Fetch
+    links: Sequence[Link]
+    line: bytes | None = None
+    targets: Sequence[int] = ()
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        try:
+            self._db = _open(path)
+        except sqlite3.Error as error:
+            raise UserError(f"cannot open {path}: {error}") from None
+        self.links = LinkTable(self._db)
+        self._compress = zstandard.ZstdCompressor(level=3).compress
+
+    def close(self) -> None:
+        self._db.close()
+
+    def commit(self, record: Record) -> None:
+        """Apply a record whole or not at all. Applying it again changes nothing."""
+        with self._db:
+            cursor = self._db.execute(_INSERT_FETCH, record.fetch)
+            if not cursor.rowcount:
+                return
+            self.links.write(record.links)
+            if record.line is not None:
+                page = (cursor.lastrowid, self._compress(record.line), np.array(record.targets, "<i8").tobytes())
+                self._db.execute("INSERT INTO pages VALUES (?, ?, ?)", page)
+                if record.fetch.verdict == Reason.SAVED:
+                    end = self.lines_end() + len(record.line)
+                    self._db.execute("INSERT INTO saved VALUES (?, ?)", (end, cursor.lastrowid))
+
+    def note(self, name: str) -> bytes | None:
+        row = self._db.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
+        return zstandard.decompress(row[0]) if row else None
+
+    def write_note(self, name: str, value: bytes) -> None:
+        with self._db:
+            self._db.execute("REPLACE INTO notes VALUES (?, ?)", (name, self._compress(value)))
+
+    def lines_end(self) -> int:
+        """The size that pages.jsonl has when it is complete."""
+        return int(self._db.execute("SELECT max(line_end) FROM saved").fetchone()[0] or 0)
+
+    def lines_after(self, offset: int) -> Iterator[tuple[int, bytes]]:
+        """The saved lines that end past `offset`, each with the place where it ends."""
+        query = "SELECT line_end, line FROM saved JOIN pages USING (fetch) WHERE line_end > ? ORDER BY line_end"
+        return ((end, zstandard.decompress(line)) for end, line in self._db.execute(query, (offset,)))
+
+    def site_requests(self) -> Counter[str]:
+        return Counter(site(url) for (url,) in self._db.execute("SELECT url FROM fetches WHERE status"))
+
+    def verdicts(self) -> Counter[str]:
+        return Counter(dict(self._db.execute("SELECT verdict, count(*) FROM fetches GROUP BY verdict")))
+
+    def has_pages(self) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM pages LIMIT 1").fetchone())
+
+    def last_fetch(self, link: int) -> Fetch | None:
+        return self._fetch("WHERE link = ? ORDER BY attempt DESC", link)
+
+    def best_off_topic(self) -> Fetch | None:
+        return self._fetch("WHERE verdict = ? ORDER BY score DESC", Reason.OFF_TOPIC)
+
+    def saved_fingerprints(self) -> dict[int, str]:
+        return dict(self._db.execute("SELECT fingerprint, url FROM saved JOIN fetches ON fetch = number"))
+
+    def graph(self) -> Iterator[tuple[int, NDArray[np.int64]]]:
+        rows = self._db.execute("SELECT link, targets FROM pages JOIN fetches ON fetch = number")
+        return ((link, np.frombuffer(targets, "<i8")) for link, targets in rows)
+
+    def _fetch(self, condition: str, value: object) -> Fetch | None:
+        row = self._db.execute(f"SELECT {_FETCH_COLUMNS} FROM fetches {condition} LIMIT 1", (value,)).fetchone()
+        return Fetch(*row) if row else None
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path)
+    header = db.execute("SELECT * FROM pragma_application_id, pragma_user_version, pragma_schema_version").fetchone()
+    application, version, changes = header
+    if changes and application != APPLICATION_ID:
+        raise UserError(f"{path} is not a crawl of topiccrawl. Choose another folder with -a out=FOLDER")
+    if version > VERSION:
+        raise UserError(f"{path} has format {version}, and this topiccrawl reads up to {VERSION}. Upgrade topiccrawl")
+    # With a write-ahead log, a commit survives any crash of the process without waiting for the disk.
+    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 10000")
+    db.execute("PRAGMA cache_size = -32000")
+    if not changes:
+        db.executescript(SCHEMA)
+    return db

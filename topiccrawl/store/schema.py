@@ -1,0 +1,38 @@
+"""The format of crawl.db."""
+
+APPLICATION_ID = 0x54435257  # "TCRW"
+VERSION = 1
+
+SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+
+-- The topic and the limits of the last run, and what was learned.
+CREATE TABLE notes (name TEXT PRIMARY KEY, value BLOB NOT NULL);
+
+-- Every URL that was seen. The columns are the fields of Link.
+CREATE TABLE links (
+    id INTEGER PRIMARY KEY, url TEXT NOT NULL, host TEXT NOT NULL, found INTEGER NOT NULL,
+    state INTEGER NOT NULL, reason TEXT, depth INTEGER NOT NULL, tunnel INTEGER NOT NULL,
+    parent_url TEXT, anchor TEXT NOT NULL, priority REAL NOT NULL, boost INTEGER NOT NULL,
+    attempts INTEGER NOT NULL, evidence BLOB NOT NULL, request BLOB
+);
+CREATE INDEX links_stored ON links (host, priority DESC, found) WHERE state = 0;
+CREATE INDEX links_leased ON links (found) WHERE state = 1;
+
+-- Every request and its verdict. A status of 0 means that there was no answer.
+CREATE TABLE fetches (
+    number INTEGER PRIMARY KEY, link INTEGER NOT NULL, attempt INTEGER NOT NULL, url TEXT NOT NULL,
+    fetched_at TEXT NOT NULL, status INTEGER NOT NULL, verdict TEXT NOT NULL, detail TEXT, score REAL,
+    fingerprint INTEGER,
+    UNIQUE (link, attempt)
+);
+
+-- Every page that was read: its line as Zstandard-compressed JSON, and the ids of its links.
+CREATE TABLE pages (fetch INTEGER PRIMARY KEY REFERENCES fetches, line BLOB NOT NULL, targets BLOB NOT NULL);
+
+-- The pages that were saved, and where each one's line ends in pages.jsonl.
+CREATE TABLE saved (line_end INTEGER PRIMARY KEY, fetch INTEGER NOT NULL REFERENCES fetches);
+COMMIT;
+"""

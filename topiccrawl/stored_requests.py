@@ -1,0 +1,40 @@
+"""Requests that a spider yields, as JSON for crawl.db. Nothing is pickled."""
+
+from typing import Any
+
+import orjson
+from scrapy import Request, Spider
+from scrapy.utils.request import request_from_dict
+
+LOST = b""
+"""In place of a request that JSON cannot hold, and that therefore waits in memory."""
+
+_OWN_FIELDS = ("url", "id", "parent_id", "priority")  # the link has these
+
+
+def dump(request: Request, spider: Spider) -> bytes:
+    try:
+        fields = {name: value for name, value in request.to_dict(spider=spider).items() if name not in _OWN_FIELDS}
+        fields["body"] = fields["body"].decode("latin-1")
+        fields["headers"] = {
+            name.decode("latin-1"): [value.decode("latin-1") for value in values]
+            for name, values in fields["headers"].items()
+        }
+        stored = orjson.dumps({name: value for name, value in fields.items() if value})
+    except (TypeError, ValueError):
+        return LOST
+    return stored if all(fields[name] == value for name, value in orjson.loads(stored).items()) else LOST
+
+
+def load(stored: bytes, url: str, spider: Spider) -> Request | None:
+    """None if the request is lost, or if the spider no longer has its callback."""
+    try:
+        fields: dict[str, Any] = orjson.loads(stored)
+        fields["body"] = fields.get("body", "").encode("latin-1")
+        fields["headers"] = {
+            name.encode("latin-1"): [value.encode("latin-1") for value in values]
+            for name, values in fields.get("headers", {}).items()
+        }
+        return request_from_dict({**fields, "url": url}, spider=spider)
+    except ValueError:
+        return None

@@ -1,0 +1,1 @@
+"""Text: decoding, folding, segmentation, keyword matching and term weights."""

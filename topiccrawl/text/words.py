@@ -1,0 +1,76 @@
+"""Text to comparable words: folded, Chinese segmented, English stemmed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+import rjieba
+import Stemmer
+from opencc import OpenCC
+
+from topiccrawl.text.chinese import dictionary_entries
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
+BREAK = "|"  # stands for punctuation, so that no phrase matches across it
+
+HAN_RUN = re.compile(f"[{HAN}]+")
+_TOKEN = re.compile(
+    rf"""  [a-z]\#(?![a-z])                       # c#
+         | [^\W\d_{HAN}]+(?:\+\+)?                # python (also in python3), c++
+         | [{HAN}]+
+         | \d+(?:\.\d+)*[a-z]*                    # 5g, 3.14
+         | \.net\b(?:(?<![a-z0-9].{{4}})|(?<=asp.{{4}})|(?<=vb.{{4}})|(?<=ado.{{4}}))
+         | [\n,;:!?。、|] | \.(?=\s)
+    """,
+    re.VERBOSE,
+)
+_stem = Stemmer.Stemmer("english", 0).stemWord
+
+
+@cache
+def _simplifier() -> OpenCC:
+    return OpenCC("t2s")
+
+
+def fold(text: str) -> str:
+    """Remove the differences of width, case and script that a reader does not see as differences."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
+        if HAN_RUN.search(text):
+            text = _simplifier().convert(text.replace("\0", " "))
+    return text.casefold()
+
+
+@lru_cache(maxsize=2**17)
+def _word(token: str) -> str:
+    if token in ",;:!?。、|.":
+        return BREAK
+    return _stem(token) if len(token) > 3 else token  # the stem of "ios" would be "io"
+
+
+class Segmenter:
+    """Cuts text into words, with the user's own jieba dictionary if there is one."""
+
+    def __init__(self, dictionary: str = "") -> None:
+        self._cut = rjieba.cut
+        if dictionary:
+            jieba = rjieba.Jieba()
+            for word, frequency in dictionary_entries(fold(dictionary)):
+                jieba.add_word(word, frequency, None)
+            self._cut = jieba.cut
+
+    def spelled(self, text: str) -> list[str]:
+        """The words and punctuation of `text`, folded but not stemmed."""
+        # Guessing unknown words (HMM) cuts a name differently in each sentence, so it is off.
+        spaced = HAN_RUN.sub(lambda run: f" {' '.join(self._cut(run[0], False))} ", fold(text))
+        return _TOKEN.findall(spaced)
+
+    def cut(self, text: str) -> str:
+        """The stemmed words of `text`, with a space before and after each. Line ends are kept."""
+        return f" {' '.join(map(_word, self.spelled(text)))} "
+
+    def cut_lines(self, lines: Iterable[str]) -> dict[str, str]:
+        """`cut` for each of many one-line texts, in one pass."""
+        distinct = dict.fromkeys(lines)
+        return dict(zip(distinct, self.cut("\n".join(distinct)).split("\n"), strict=False))

@@ -1,0 +1,157 @@
+"""Spider arguments and the files they name, read into a Job."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
+
+from topiccrawl.errors import UserError, first_fault, unknown
+from topiccrawl.text.decoding import FILE_ENCODINGS, decode
+from topiccrawl.topic import Topic, typed_url
+
+MAX_FILE_BYTES = 64 * 2**20  # about a million seeds
+
+_TOPIC_ARGUMENTS = ("keywords", "seeds", "allowed_domains")
+ARGUMENTS = ("topic", *_TOPIC_ARGUMENTS, "max_pages", "out")
+_LIST_FILE = re.compile(r"(?!\w+://).*\.(?:txt|csv|tsv|lst|list)", re.IGNORECASE)
+_USAGE = "no topic. Give -a topic=FILE, or -a keywords=WORD,WORD -a seeds=URL"
+
+
+class Job(BaseModel):
+    """One run: a topic, how many requests it may take, and where it is kept."""
+
+    model_config = ConfigDict(frozen=True)
+
+    topic: Topic
+    max_pages: NonNegativeInt = 1000
+    out: Path
+
+
+def read_job(arguments: Mapping[str, Any]) -> Job:
+    for name in arguments.keys() - set(ARGUMENTS):
+        if name in Topic.model_fields:
+            raise UserError(f"{name} goes in the topic file, not in an argument")
+        raise UserError(unknown("argument", name, ARGUMENTS))
+    topic = read_topic(arguments.get("topic"), {name: arguments[name] for name in arguments.keys() & _TOPIC_ARGUMENTS})
+    out = Path(arguments.get("out") or Path("output", topic.name)).expanduser()
+    try:
+        return Job.model_validate({**arguments, "topic": topic, "out": out})
+    except ValidationError as error:
+        raise UserError(first_fault(error)) from None
+
+
+def read_topic(name: str | Path | None, overrides: Mapping[str, Any]) -> Topic:
+    """The topic of a file, if one is named, with `overrides` in place of the file's values."""
+    if not name and not overrides:
+        raise UserError(_USAGE)
+    fields = _read_fields(*_find_topic(str(name)), skip=overrides) if name else {}
+    fields |= overrides
+    if "seeds" in overrides:
+        fields["seeds"] = _read_seeds(overrides["seeds"], Path())
+    try:
+        topic = Topic.model_validate(fields)
+    except ValidationError as error:
+        from_file = name and not overrides.keys() & error.errors()[0]["loc"][:1]
+        raise UserError(f"{name}: {first_fault(error)}" if from_file else first_fault(error)) from None
+    return topic.model_copy(update={"name": topic.name or _slug(topic)})
+
+
+def _find_topic(name: str) -> tuple[Traversable, str]:
+    """The folder and the file name of a topic: a path, or a name in seeds/, which an egg or a wheel carries along."""
+    path = Path(name).expanduser()
+    if path.is_file():
+        return path.parent, path.name
+    folders = [Path("seeds"), files("topiccrawl") / "seeds", Path(__file__).parents[1] / "seeds"]
+    known = {
+        file.name.removesuffix(".toml"): (folder, file.name)
+        for folder in reversed(folders)
+        if folder.is_dir()
+        for file in folder.iterdir()
+        if file.name.endswith(".toml")
+    }
+    if path.parent not in (Path(), Path("seeds")):
+        raise UserError(f"there is no topic file {name}")
+    if path.name.removesuffix(".toml") not in known:
+        raise UserError(unknown("topic", path.name.removesuffix(".toml"), known) + f" There is no file {name} either.")
+    return known[path.name.removesuffix(".toml")]
+
+
+def _read_fields(folder: Traversable, file_name: str, skip: Mapping[str, Any]) -> dict[str, Any]:
+    file = folder / file_name
+    fields = _parse_toml(_read_text(file), str(file))
+    for key in fields.keys() - Topic.model_fields.keys():
+        if key in ARGUMENTS:
+            raise UserError(f"{file}: {key} is an argument, not a key of the topic file. Use -a {key}={fields[key]}")
+        raise UserError(f"{file}: {unknown('key', key, Topic.model_fields)}")
+    if isinstance(weights := fields.get("keywords"), dict):
+        for key, value in weights.items():
+            if key in Topic.model_fields and not isinstance(value, int | float):
+                raise UserError(f"{file}: {key} is inside the [keywords] table. Move it above that line")
+    if "seeds" in fields and "seeds" not in skip:
+        fields["seeds"] = _read_seeds(fields["seeds"], folder)
+    if fields.get("dictionary"):
+        fields["dictionary"] = _read_text(_beside(folder, str(fields["dictionary"])))
+    return {"name": Path(file_name).stem, **fields}
+
+
+def _parse_toml(text: str, where: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        number = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1].strip() if number else ""
+        hint = ""
+        if re.search("[“”‘’，＝【】\u3000\xa0]", line):
+            hint = " TOML needs plain ASCII quotes, commas, brackets and spaces."
+        elif "\\" in line:
+            hint = " Put text that has a backslash in 'single quotes'."
+        elif "Invalid statement" in str(error) or "Expected '='" in str(error):
+            hint = ' Put a key that is Chinese or has a space in "quotes".'
+        raise UserError(f"{where} is not valid TOML: {error}.{hint}\n    {line}".rstrip()) from None
+
+
+def _read_seeds(seeds: Any, folder: Traversable) -> Any:
+    """`seeds` itself, or the URLs in the file that it names."""
+    if not isinstance(seeds, str | Path):
+        return seeds
+    file = _beside(folder, str(seeds))
+    if not _LIST_FILE.fullmatch(str(seeds)) and (len(str(seeds)) > 200 or not file.is_file()):
+        return str(seeds)
+    urls = []
+    for number, line in enumerate(_read_text(file).split("\n"), 1):
+        if text := re.sub(r"(?:^|\s)#.*", "", line).strip():
+            try:
+                urls.append(typed_url(text.rstrip(",;，；")))
+            except ValueError as error:
+                raise UserError(f"{file}, line {number}: {error}") from None
+    if not urls:
+        raise UserError(f"{file} holds no URL")
+    return urls
+
+
+def _beside(folder: Traversable, name: str) -> Traversable:
+    path = Path(name).expanduser()
+    return path if path.is_absolute() else folder / name
+
+
+def _read_text(file: Traversable) -> str:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"cannot read {file}: {error.strerror or 'no such file'}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise UserError(f"{file} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    if not (decoded := decode(data, FILE_ENCODINGS)):
+        raise UserError(f"{file} is not text in UTF-8, UTF-16 or GBK")
+    return "\n".join(decoded[0].splitlines())
+
+
+def _slug(topic: Topic) -> str:
+    words = re.findall(r"[\w+#]+", " ".join(topic.keywords) or topic.description)
+    return "-".join(words).lower()[:60].rstrip("-")

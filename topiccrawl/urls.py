@@ -1,0 +1,60 @@
+"""URLs: resolved as a browser does, and named so that two spellings of one page are one link."""
+
+import re
+from urllib.parse import unquote_to_bytes
+
+from ada_url import join_url
+from xxhash import xxh3_64_intdigest
+
+_PARTS = re.compile(r"(https?://)(?:[^/@]*@)?([^/]+)([^?#]*)\??([^#]*)")
+# Decoding one of these would change where the URL's parts begin and end.
+_RESERVED = re.compile(r"%(2[356bf]|3[bdf])", re.IGNORECASE)
+
+
+def resolve(href: str, base: str = "about:blank") -> str | None:
+    """The absolute http(s) URL that `href` names, without its fragment and credentials. None if there is none."""
+    try:
+        parts = _PARTS.match(join_url(base, href))
+    except ValueError:
+        return None
+    if not parts:
+        return None
+    scheme, host, path, query = parts.groups()
+    return f"{scheme}{host}{path}?{query}" if query else f"{scheme}{host}{path}"
+
+
+def url_id(url: str) -> int:
+    """The same number for every spelling of a resolved URL, whatever its escapes and parameter order."""
+    path, _, query = url.partition("?")
+    if "%" in url:
+        url_parts = [_unescaped(path), *sorted(map(_unescaped, query.split("&")), key=_name)]
+    else:
+        url_parts = [path.encode(), *sorted(query.encode().split(b"&"), key=_name)]
+    return digest(b"&".join(url_parts))
+
+
+def digest(data: bytes) -> int:
+    """A 64-bit hash in the range of SQLite's integers."""
+    return xxh3_64_intdigest(data) - 2**63
+
+
+def origin(url: str) -> str:
+    """Scheme, host and port: what one robots.txt speaks for, and what the frontier calls a host."""
+    return url[: url.index("/", 8)]
+
+
+def hostname(url: str) -> str:
+    host = url.split("/", 3)[2]
+    return host if host.endswith("]") else host.rsplit(":", 1)[0]
+
+
+def site(url: str) -> str:
+    return hostname(url).removeprefix("www.")
+
+
+def _unescaped(part: str) -> bytes:
+    return unquote_to_bytes(_RESERVED.sub(lambda escape: "%25" + escape[1].upper(), part))
+
+
+def _name(parameter: bytes) -> bytes:
+    return parameter.partition(b"=")[0]
