@@ -15,7 +15,7 @@ from topiccrawl.reading import Passage, Reading, Sightings
 from topiccrawl.reasons import Reason
 from topiccrawl.text.decoding import decode
 from topiccrawl.text.matching import Matcher
-from topiccrawl.text.terms import vectors
+from topiccrawl.text.terms import tf_idf
 from topiccrawl.text.words import Segmenter
 from topiccrawl.topic import Topic
 from topiccrawl.urls import digest, origin, url_id
@@ -45,7 +45,6 @@ class Analyser:
         hits = self._hits(cuts)
         title, text = cuts[page.title], "|".join(cuts[line] for line in lines)
         title_words, text_words = title.split(), text.split()
-        title_vector, text_vector = vectors([title_words, text_words])
         return Reading(
             title=page.title,
             text=page.text,
@@ -53,8 +52,8 @@ class Analyser:
             published=page.published,
             fingerprint=digest("".join(f"{page.title}|{page.text}".split()).encode()),
             refusal=self._refusal(page, f"{title}|{text}"),
-            heading=Passage(title_vector, self._count([page.title], hits), len(title_words)),
-            body=Passage(text_vector, self._count(lines, hits), len(text_words)),
+            heading=Passage(tf_idf(title_words), self._count([page.title], hits), len(title_words)),
+            body=Passage(tf_idf(text_words), self._count(lines, hits), len(text_words)),
             links=self._sightings(page, hits),
         )
 

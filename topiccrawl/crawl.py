@@ -48,6 +48,7 @@ class Crawl:
         self.limits = Limits(job.topic, options, self.database.site_requests())
         self.answered = self.limits.site_requests.total()
         self._unanswered = 0
+        self.fault: str | None = None
         self._saved = self.database.saved_fingerprints()
         self.strategy.resume(self.database.graph())
         self.hosts = Hosts(options.pace)
@@ -56,6 +57,10 @@ class Crawl:
     def close(self) -> None:
         self.lines.close()
         self.database.close()
+
+    def halt(self, cause: str) -> None:
+        """Something outside the crawl is broken. Record nothing more, so that a resume finds the links waiting."""
+        self.fault = self.fault or cause
 
     @property
     def has_budget(self) -> bool:
@@ -75,8 +80,8 @@ class Crawl:
         return reason
 
     def has_failed(self, stop: str) -> bool:
-        """No seed gave a page, or this run reached no host at all."""
-        if stop == Stop.UNREACHABLE and not any(host.answered for host in self.hosts):
+        """No seed gave a page, or this run reached no host at all or was halted."""
+        if self.fault or (stop == Stop.UNREACHABLE and not any(host.answered for host in self.hosts)):
             return True
         return stop in set(Stop) and not self.database.has_pages() and not self.verdicts[Reason.NO_ITEM]
 
@@ -163,6 +168,8 @@ class Crawl:
     def _record(self, visit: Visit, links: Sequence[Link] = (), line: bytes | None = None) -> None:
         link, page, verdict = visit.link, visit.page, visit.verdict
         assert verdict
+        if self.fault:
+            return
         link.attempts += 1
         fingerprint = page.fingerprint if page else None
         fetch = Fetch(

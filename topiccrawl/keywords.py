@@ -23,7 +23,8 @@ def topic_keywords(topic: Topic) -> dict[str, float]:
 
 
 def _describing(topic: Topic) -> dict[str, float]:
-    from topiccrawl.text.terms import idf  # slow to import, and most topics have no description
+    # Imported here because that loads the dictionary, which this process needs for nothing else.
+    from topiccrawl.text.terms import idf
     from topiccrawl.text.words import Segmenter
 
     segmenter = Segmenter(topic.dictionary)

@@ -30,6 +30,7 @@ class Options(BaseModel):
     site_max_pages: NonNegativeInt
     keep_html: bool
     outage_wait: Seconds
+    workers: NonNegativeInt
 
     depth_limit: NonNegativeInt = Field(alias="DEPTH_LIMIT")
     delay: Seconds = Field(alias="DOWNLOAD_DELAY")

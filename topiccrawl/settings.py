@@ -81,6 +81,11 @@ DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
+# Speed
+
+# The most processes that analyse pages; they are added as the crawl needs them. 0 is one for each core, up to 3.
+TOPIC_WORKERS = 0
+
 # Logging. On a terminal, Scrapy's own INFO lines show only with -L INFO.
 
 LOG_LEVEL = "INFO"

@@ -1,16 +1,17 @@
 """The spider: makes requests for seeds and links, and turns each response into one item."""
 
+import os
 from collections.abc import AsyncIterator
 from functools import cached_property
 from typing import Any, Self
 
-from scrapy import Request, Spider
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 from scrapy.spidermiddlewares.referer import RefererMiddleware
 
 from topiccrawl import internals
-from topiccrawl.analysis import Analyser
 from topiccrawl.crawl import Crawl
 from topiccrawl.frontier.link import Link
 from topiccrawl.items import page_item
@@ -18,13 +19,17 @@ from topiccrawl.options import Options
 from topiccrawl.reasons import Reason
 from topiccrawl.topic_input import read_job
 from topiccrawl.visit import Visit
+from topiccrawl.worker import Failure
+from topiccrawl.workers import WorkerError, Workers
 
 SEED_PRIORITY = 2  # ahead of any link that a strategy ranks
+MAX_WORKERS = 3  # more would only wait for the reactor
 
 
 class TopicSpider(Spider):
     name = "topic"
     crawl: Crawl
+    _workers: Workers
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, **arguments: Any) -> Self:
@@ -40,6 +45,9 @@ class TopicSpider(Spider):
         job = read_job({name: value for name, value in arguments.items() if name not in own})
         spider = super().from_crawler(crawler, **{name: arguments[name] for name in own})
         spider.crawl = Crawl(job, Options.from_settings(crawler.settings))
+        analyser = "topiccrawl.analysis:Analyser", job.topic, spider.crawl.keywords
+        spider._workers = Workers(spider.crawl.options.workers or min(os.cpu_count() or 1, MAX_WORKERS), *analyser)
+        crawler.signals.connect(spider._release, signals.engine_stopped)
         internals.keep_cookies_offline()
         return spider
 
@@ -56,7 +64,14 @@ class TopicSpider(Spider):
 
     async def parse(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
         visit: Visit = response.meta["visit"]
-        page = self._analyse(response.body, visit.link.url)
+        try:
+            page = await self._workers.run(response.body, visit.link.url)
+        except WorkerError as error:
+            self.crawl.halt(str(error))
+            raise CloseSpider(str(error), error=True) from None
+        if isinstance(page, Failure):
+            visit.conclude(Reason.UNREADABLE, page.cause)
+            return
         if isinstance(page, Reason):
             visit.conclude(page)
             return
@@ -66,9 +81,9 @@ class TopicSpider(Spider):
             item["html"] = response.text
         yield item
 
-    @cached_property
-    def _analyse(self) -> Analyser:
-        return Analyser(self.crawl.job.topic, self.crawl.keywords)
+    async def _release(self) -> None:
+        await self._workers.close()
+        self.crawl.close()
 
     @cached_property
     def _referer(self) -> RefererMiddleware | None:

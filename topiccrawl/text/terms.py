@@ -5,31 +5,50 @@ pages, and would learn that the topic's words are worthless.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
-from sklearn.feature_extraction import FeatureHasher
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from xxhash import xxh32_intdigest
 
 from topiccrawl.text.chinese import idf_table
 from topiccrawl.text.vector import DEFAULT_IDF, DIMENSIONS, Vector
 from topiccrawl.text.words import HAN_RUN, Segmenter
 
-_STOP_WORDS = frozenset(Segmenter().cut(" ".join(ENGLISH_STOP_WORDS)).split())
-_hasher = FeatureHasher(DIMENSIONS, input_type="pair", alternate_sign=False, dtype=np.float32)
+_STOP_WORDS = frozenset(
+    Segmenter()
+    .cut("""
+        a about above after again against all almost along already also although always am among an and another any
+        are around as at be became because become been before being below between both but by called came can cannot
+        come could did do does doing done down during each either else enough even ever every few first for from
+        further get give go got had has have having he her here herself him himself his how however i if in including
+        into is it its itself just known later least less like made make many may me might more most much must my
+        neither never new no nor not now of off often on once one only onto or other our out over own per perhaps
+        rather said same say see seen several shall she should since so some still such take than that the their them
+        themselves then there therefore these they this those though three through thus to too toward two under until
+        up upon us use used very via want was way we well were what when where whether which while who whom whose why
+        will with within without would yet you your don doesn isn ll ve re
+    """)
+    .split()
+)
+
+
+@lru_cache(maxsize=2**17)
+def term(word: str) -> int:
+    return xxh32_intdigest(word.encode()) % DIMENSIONS
 
 
 @lru_cache(maxsize=2**17)
 def idf(word: str) -> float:
     """0 for a word that says nothing about a subject: a stop word, a number or a single character."""
-    if len(word) < 2 or word in _STOP_WORDS or not word[-1].isalpha():
+    if len(word) < 2 or word in _STOP_WORDS or word[-1].isdigit():
         return 0.0
     return min(idf_table().get(word, DEFAULT_IDF), DEFAULT_IDF) if HAN_RUN.match(word) else DEFAULT_IDF
 
 
-def vectors(texts: list[list[str]]) -> list[Vector]:
-    """The TF-IDF vector of each list of words."""
-    counts = (Counter(words).items() for words in texts)
-    rows = _hasher.transform([(word, n * weight) for word, n in row if (weight := idf(word))] for row in counts)
-    spans = zip(rows.indptr[:-1], rows.indptr[1:], strict=True)
-    return [Vector(rows.indices[start:end], rows.data[start:end]) for start, end in spans]
+def tf_idf(words: Iterable[str]) -> Vector:
+    counts = Counter(words)
+    terms = np.fromiter(map(term, counts), np.int32, len(counts))
+    weights = np.fromiter(map(idf, counts), np.float32, len(counts)) * np.fromiter(counts.values(), np.float32)
+    kept = weights > 0
+    return Vector(terms[kept], weights[kept])

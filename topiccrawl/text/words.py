@@ -42,13 +42,6 @@ def fold(text: str) -> str:
     return text.casefold()
 
 
-@lru_cache(maxsize=2**17)
-def _word(token: str) -> str:
-    if token in ",;:!?。、|.":
-        return BREAK
-    return _stem(token) if len(token) > 3 else token  # the stem of "ios" would be "io"
-
-
 class Segmenter:
     """Cuts text into words, with the user's own jieba dictionary if there is one."""
 
@@ -59,18 +52,26 @@ class Segmenter:
             for word, frequency in dictionary_entries(fold(dictionary)):
                 jieba.add_word(word, frequency, None)
             self._cut = jieba.cut
+        self._word = lru_cache(maxsize=2**16)(self._normal_form)
 
     def spelled(self, text: str) -> list[str]:
         """The words and punctuation of `text`, folded but not stemmed."""
-        # Guessing unknown words (HMM) cuts a name differently in each sentence, so it is off.
-        spaced = HAN_RUN.sub(lambda run: f" {' '.join(self._cut(run[0], False))} ", fold(text))
-        return _TOKEN.findall(spaced)
+        tokens = _TOKEN.findall(fold(text))
+        return [word for token in tokens for word in (self._word(token).split() if HAN_RUN.match(token) else [token])]
 
     def cut(self, text: str) -> str:
         """The stemmed words of `text`, with a space before and after each. Line ends are kept."""
-        return f" {' '.join(map(_word, self.spelled(text)))} "
+        return f" {' '.join(map(self._word, _TOKEN.findall(fold(text))))} "
 
     def cut_lines(self, lines: Iterable[str]) -> dict[str, str]:
         """`cut` for each of many one-line texts, in one pass."""
         distinct = dict.fromkeys(lines)
         return dict(zip(distinct, self.cut("\n".join(distinct)).split("\n"), strict=False))
+
+    def _normal_form(self, token: str) -> str:
+        if HAN_RUN.match(token):
+            # Guessing unknown words (HMM) cuts a name differently in each sentence, so it is off.
+            return " ".join(self._cut(token, False))
+        if token in ",;:!?。、|.":
+            return BREAK
+        return _stem(token) if len(token) > 3 else token  # the stem of "ios" would be "io"

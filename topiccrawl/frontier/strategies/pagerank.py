@@ -19,12 +19,12 @@ TOLERANCE = 1e-6
 def pagerank(sources: NDArray[np.integer], targets: NDArray[np.integer], size: int, damping: float) -> Floats:
     """Ranks that add up to 1. A page with no known links gives its rank to all pages alike."""
     degrees = np.bincount(sources, minlength=size)
-    ranks: Floats = np.full(size, 1 / size)
+    ranks = np.full(size, 1 / size)
     while True:
         passed = damping * np.bincount(targets, (ranks / np.maximum(degrees, 1))[sources], size)
         previous, ranks = ranks, passed + (1 - passed.sum()) / size
         if np.abs(ranks - previous).sum() < TOLERANCE:
-            return ranks
+            return np.asarray(ranks)
 
 
 class PageRank(Strategy):

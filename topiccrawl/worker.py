@@ -1,0 +1,57 @@
+"""The other end of workers.py: reads jobs from standard input, and ends when that closes.
+
+So a worker never outlives its crawl. Pickle passes only between the crawl and its own children.
+"""
+
+import faulthandler
+import os
+import pickle
+import struct
+import sys
+from contextlib import suppress
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+TIME_LIMIT = 20.0  # seconds for one job
+SIZE = struct.Struct("<Q")
+
+
+class Failure(NamedTuple):
+    """In place of the result of a job that raised an error, killed its worker or ran out of time."""
+
+    cause: str
+
+
+def message(value: object) -> bytes:
+    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return SIZE.pack(len(data)) + data
+
+
+def serve() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a stray print must not get among the replies
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+
+    def reply(value: object) -> None:
+        replies.write(message(value))
+        replies.flush()
+
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+        factory, arguments = _receive()
+        function = resolve_name(factory)(*arguments)
+        reply("ready")
+        while True:
+            arguments = _receive()
+            faulthandler.dump_traceback_later(TIME_LIMIT, exit=True, file=nowhere)  # works inside C code too
+            try:
+                result = function(*arguments)
+            except Exception as error:
+                result = Failure(f"{type(error).__name__}: {error}")
+            faulthandler.cancel_dump_traceback_later()
+            reply(result)
+    os._exit(0)
+
+
+def _receive() -> Any:
+    header = sys.stdin.buffer.read(SIZE.size)
+    return pickle.loads(sys.stdin.buffer.read(int.from_bytes(header, "little")))
