@@ -22,8 +22,8 @@ TOPIC_PAGERANK_DAMPING = 0.85
 
 # Limits
 
-# Fruitless pages in a row that a path may cross. None is no limit.
-TOPIC_TUNNEL_LIMIT = 6
+# Fruitless pages in a row that a path may cross; harvest stops gaining at 4. None is no limit.
+TOPIC_TUNNEL_LIMIT = 5
 # Links ranked below this, from 0 to 1, are not fetched. Off: the budget already goes to the best links.
 TOPIC_MIN_PRIORITY = 0
 # The most requests to any one site. Off: the best site deserves the budget.
@@ -39,6 +39,8 @@ TOPIC_OUTAGE_WAIT = 600
 TOPIC_KEEP_HTML = False
 # Chinese stays readable in feed exports.
 FEED_EXPORT_ENCODING = "utf-8"
+# A resumed crawl adds to its feed exports; -O still overwrites.
+FEED_MODE = "append"
 
 # Politeness
 

@@ -9,8 +9,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 from topiccrawl.urls import hostname, resolve, site
 
 _SEPARATOR = re.compile(r"[,，、;；\n]")
+_DOMAIN = r"(?:[\w-]+\.)+(?:[a-z]{2,}/|(?:com|org|net|edu|gov|info|[a-z]{2})(?:[,;]|$))"
 # A URL may hold a comma or a semicolon, so these separate only before a space or another address.
-_URL_SEPARATOR = re.compile(r"[，、；\n]|[,;]?\s+(?=\S+[.:]\S)|[,;]\s*$|[,;](?=https?://|(?:[\w-]+\.)+[a-z]{2,}/)")
+_URL_SEPARATOR = re.compile(rf"[，、；\n]|[,;]?\s+(?=\S+[.:]\S)|[,;]\s*$|[,;](?=https?://|{_DOMAIN})")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d)", re.IGNORECASE)
 _LOCAL = re.compile(r"localhost\b|\[|\d+\.\d+\.\d+\.\d+|[^/]*:(?!443\b)\d+")
 _HOSTNAME = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*\.?|\[.*\]")

@@ -1,5 +1,6 @@
 """`scrapy crawl`, with one clear message in place of a traceback."""
 
+import logging
 import sys
 from argparse import Namespace
 
@@ -38,6 +39,8 @@ class Command(crawl.Command):
                 task.result()
         except UserError as error:
             print(f"error: {error}", file=sys.stderr)
+            if process.settings["LOG_FILE"]:  # under scrapyd, that is where the user looks
+                logging.getLogger(__name__).error("%s", error)
             self.exitcode = 2
         else:
             self.exitcode = int(crawler.stats.get_value("finish_reason_error", False))

@@ -14,7 +14,7 @@ from topiccrawl.text.vector import DEFAULT_IDF
 class Content(Relevance):
     """The similarity of the main text to the topic."""
 
-    threshold = 0.1
+    threshold = 0.08
 
     def score(self, page: Reading, inbound: Evidence) -> float:
         return self.cosine(page.body)
@@ -35,7 +35,7 @@ class Content(Relevance):
 class Title(Content):
     """Content and title, weighted."""
 
-    threshold = 0.08
+    threshold = 0.06
 
     def score(self, page: Reading, inbound: Evidence) -> float:
         weight = self.options.title_weight
@@ -45,7 +45,7 @@ class Title(Content):
 class Links(Content):
     """Content and link structure: the scores and anchors of the pages that link here, and the page's own links."""
 
-    threshold = 0.14
+    threshold = 0.09
 
     def score(self, page: Reading, inbound: Evidence) -> float:
         outbound = page.links.cues[:, Cue.ANCHOR].mean() if page.links.ids else 0.0

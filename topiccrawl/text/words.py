@@ -20,10 +20,16 @@ _TOKEN = re.compile(
          | [^\W\d_{HAN}]+(?:\+\+)?                # python (also in python3), c++
          | [{HAN}]+
          | \d+(?:\.\d+)*[a-z]*                    # 5g, 3.14
-         | \.net\b(?:(?<![a-z0-9].{{4}})|(?<=asp.{{4}})|(?<=vb.{{4}})|(?<=ado.{{4}}))
+         | \.net(?![a-z])(?:(?<![a-z0-9].{{4}})|(?<=asp.{{4}})|(?<=vb.{{4}})|(?<=ado.{{4}}))
          | [\n,;:!?。、|] | \.(?=\s)
     """,
     re.VERBOSE,
+)
+_ACRONYM_PLURAL = re.compile(r"s(?<=[A-Z][A-Z]s)(?![A-Za-z])")  # GPUs
+# The plurals that the stemmer does not lead back to their singular.
+_SINGULARS = dict(
+    pair.split(":")
+    for pair in ["men:man", "women:woman", "children:child", "mice:mouse", "geese:goose", "feet:foot", "teeth:tooth", "wives:wife", "knives:knife", "wolves:wolf", "leaves:leaf", "shelves:shelf", "halves:half", "calves:calf", "thieves:thief", "loaves:loaf", "lenses:lens", "buses:bus", "gases:gas", "quizzes:quiz", "analyses:analysis", "crises:crisis", "theses:thesis", "hypotheses:hypothesis", "diagnoses:diagnosis", "indices:index", "matrices:matrix", "vertices:vertex", "criteria:criterion", "phenomena:phenomenon", "bacteria:bacterium", "fungi:fungus", "cacti:cactus", "nuclei:nucleus", "larvae:larva", "algae:alga"]
 )
 _stem = Stemmer.Stemmer("english", 0).stemWord
 
@@ -39,7 +45,7 @@ def fold(text: str) -> str:
         text = unicodedata.normalize("NFKC", text)
         if HAN_RUN.search(text):
             text = _simplifier().convert(text.replace("\0", " "))
-    return text.casefold()
+    return _ACRONYM_PLURAL.sub("", text).casefold()
 
 
 class Segmenter:
@@ -74,4 +80,5 @@ class Segmenter:
             return " ".join(self._cut(token, False))
         if token in ",;:!?。、|.":
             return BREAK
+        token = _SINGULARS.get(token, token)
         return _stem(token) if len(token) > 3 else token  # the stem of "ios" would be "io"

@@ -1,0 +1,39 @@
+import signal
+
+import pytest
+
+from tests.web import Reply, relevant, wait_for
+
+
+def tree(size, delay=0.0):
+    """A site of distinct relevant pages, each with three children."""
+    children = {n: [f"/{child}" for child in range(3 * n + 1, 3 * n + 4) if child < size] for n in range(size)}
+    return {f"/{n or ''}": Reply(relevant(n, links), delay=delay) for n, links in children.items()}
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_the_same_command_goes_on(serve, crawl, how):
+    site = serve(tree(80, delay=0.05))
+    process = crawl.start(site)
+    wait_for(lambda: len(site.paths) > 20)
+    process.send_signal(how)
+    first = crawl.wait(process)
+    assert len(site.paths) < 80
+    assert ("The same command continues" in first.log) == (how != signal.SIGKILL)
+    assert crawl(site).saved == sorted(site.pages)
+    assert len(site.paths) <= 80 + (4 if how == signal.SIGKILL else 0)
+
+
+def test_max_pages_counts_across_resumes(serve, crawl):
+    site = serve(tree(40))
+    crawl(site, max_pages=10)
+    crawl(site, max_pages=10)
+    assert len(site.paths) == 10
+    result = crawl(site, max_pages=25)
+    assert len(site.paths) == len(set(site.paths)) == len(result.pages) == 25
+
+
+def test_wider_limits_bring_skipped_links_back(serve, crawl):
+    site = serve(tree(13))
+    assert len(crawl(site, DEPTH_LIMIT=1).pages) == 4
+    assert len(crawl(site).pages) == len(site.paths) == 13
