@@ -9,7 +9,8 @@ from urllib.parse import unquote
 import numpy as np
 
 from topiccrawl.evidence import Cue
-from topiccrawl.page.links import Anchor, one_line
+from topiccrawl.page.dom import one_line
+from topiccrawl.page.links import Anchor
 from topiccrawl.page.reader import Page, read_page
 from topiccrawl.reading import Passage, Reading, Sightings
 from topiccrawl.reasons import Reason
@@ -36,7 +37,7 @@ class Analyser:
     def __call__(self, body: bytes, url: str) -> Reading | Reason:
         if (b"\0" in body[:1024] and body[:2] not in (b"\xff\xfe", b"\xfe\xff")) or not (decoded := decode(body)):
             return Reason.NOT_A_PAGE
-        return self.read(read_page(decoded[0], url))
+        return self.read(read_page(decoded[0], url, decoded[1]))
 
     def read(self, page: Page) -> Reading:
         lines = [one_line(line) for line in page.text.splitlines()]
@@ -69,8 +70,8 @@ class Analyser:
         return Counter(self._keywords[keyword][0] for line in lines for keyword in hits.get(line, ()))
 
     def _refusal(self, page: Page, cut: str) -> Reason | None:
-        if not page.text.strip():
-            return Reason.NO_TEXT
+        if page.kind:
+            return page.kind
         if any(self._excluded.find(cut)):
             return Reason.EXCLUDED
         if len({number for number, _ in self._required.find(cut)}) < len(self._topic.require):

@@ -27,6 +27,10 @@ class Reason(StrEnum):
     NO_ITEM = "no page item"
 
     # Read
+    STUB = "only leads to another page"
+    LIST = "list of links"
+    MISSING = "says that the page is missing"
+    WALL = "login wall or bot check"
     NO_TEXT = "no text"
     EXCLUDED = "has an excluded word"
     NOT_REQUIRED = "lacks a required word"

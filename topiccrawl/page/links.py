@@ -1,89 +1,101 @@
 """The links of a page, each with the text in and around it."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from turbohtml import Document, Element
 
+from topiccrawl.page import scripts
+from topiccrawl.page.dom import BLOCKS, entry, name, one_line
 from topiccrawl.page.pagers import is_pager
 from topiccrawl.urls import resolve
 
 MAX_ANCHOR = 200
 MAX_CONTEXT = 1000
 
-_BLOCKS = "p, li, tr, dt, dd, div, h1, h2, h3, h4, h5, h6, section, article, nav, body"
-_DIGITS = re.compile(r"\d+")
+LINKS = "a[href], area[href], [onclick], [data-href], option[value*=htm], option[value^='/']"
+_REFRESH = re.compile(r"""^\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 
 
 class Anchor(NamedTuple):
     url: str
     text: str
-    context: str  # the paragraph or list entry around the link
-    block: str  # the tags and classes that lead to it: the same on every page of a template
-    pager: bool
+    context: str = ""  # the paragraph or list entry around the link
+    block: str = ""  # the tags and classes that lead to it: the same on every page of a template
+    pager: bool = False
+    nofollow: bool = False
 
 
-def find_links(document: Document, url: str) -> list[Anchor]:
-    base = document.base_url(url)
-    surroundings = _Surroundings()
-    anchors = []
-    for element in document.select("a[href]"):
-        href = element.attr("href") or ""
-        if not href.startswith("#") and (target := resolve(href, base)):
-            text = one_line(element.text)[:MAX_ANCHOR]
-            context, block = surroundings.of(element)
-            anchors.append(Anchor(target, text, context, block, is_pager(element, text, target, url)))
-    return anchors
+class LinkFinder:
+    def __init__(self, document: Document, url: str, encoding: str) -> None:
+        self._document, self._url, self._encoding = document, url, encoding
+        base = document.select_one("base[href]")
+        self._base = (base and resolve(base.attr("href") or "", url)) or url
+        self._surroundings: dict[Element, tuple[str, str]] = {}
+        self._paths: dict[object, str] = {}
+
+    def resolve(self, href: str) -> str | None:
+        return None if href.startswith("#") else resolve(href, self._base, self._encoding)
+
+    def in_markup(self, elements: list[Element]) -> Iterator[Anchor]:
+        """For the elements that LINKS selects."""
+        for element in elements:
+            for target in filter(None, map(self.resolve, _hrefs(element))):
+                text = _text(element)
+                context, block = self._around(element)
+                pager, nofollow = (
+                    is_pager(element, text, target, self._url),
+                    "nofollow" in (element.attr("rel") or "").lower(),
+                )
+                yield Anchor(target, text, context, f"{name(element)} {block}", pager, nofollow)
+
+    def in_script(self, script: str) -> Iterator[Anchor]:
+        for target in filter(None, map(self.resolve, scripts.pager_targets(script, self._url))):
+            yield Anchor(target, "", block="script", pager=True)
+        for href, text in scripts.written_links(script):
+            if target := self.resolve(href):
+                yield Anchor(target, one_line(text), block="script", pager=is_pager(None, text, target, self._url))
+
+    def frames(self) -> Iterator[Anchor]:
+        """Frames and a meta refresh."""
+        targets = [(frame.attr("src"), frame.attr("title")) for frame in self._document.select("frame, iframe")]
+        for meta in self._document.select("meta[http-equiv=refresh i]:not(noscript meta)"):
+            targets += [(match[1], "") for match in _REFRESH.finditer(meta.attr("content") or "")]
+        for href, title in targets:
+            if href and (target := self.resolve(href)) and target != self._url:
+                yield Anchor(target, one_line(title or "")[:MAX_ANCHOR], block="frame", pager=True)
+
+    def _around(self, link: Element) -> tuple[str, str]:
+        block = link.closest(BLOCKS) or link
+        if block not in self._surroundings:
+            if block.parent not in self._paths:
+                above = (node for node in islice(block.ancestors, 3) if isinstance(node, Element))
+                self._paths[block.parent] = " ".join(map(name, above))
+            context = one_line(" ".join(islice(entry(block).strings, 100))[: 2 * MAX_CONTEXT])[:MAX_CONTEXT]
+            self._surroundings[block] = context, f"{name(block)} {self._paths[block.parent]}"
+        return self._surroundings[block]
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
+def _hrefs(element: Element) -> list[str]:
+    href = (
+        element.attr("href") or element.attr("data-href") or (element.tag == "option" and element.attr("value")) or ""
+    ).strip()
+    if href[:11].lower() == "javascript:":
+        return scripts.handler_targets(f"{href} {element.attr('onclick') or ''}")
+    if href and not href.startswith("#"):
+        return [href]
+    return scripts.handler_targets(element.attr("onclick") or "")
 
 
-class _Surroundings:
-    """Finds a link's context and block, once for all the links that share them."""
-
-    def __init__(self) -> None:
-        self._known: dict[Element, tuple[str, str]] = {}
-        self._paths: dict[Element, str] = {}
-
-    def of(self, link: Element) -> tuple[str, str]:
-        block = link.closest(_BLOCKS) or link
-        if block not in self._known:
-            entry = _entry(block)
-            self._known[block] = one_line(entry.text[: 4 * MAX_CONTEXT])[:MAX_CONTEXT], self._path(block)
-        return self._known[block]
-
-    def _path(self, block: Element) -> str:
-        parent = block.parent
-        if not isinstance(parent, Element):
-            return ""
-        if parent not in self._paths:
-            above = (node for node in (parent, *parent.ancestors) if isinstance(node, Element))
-            self._paths[parent] = " ".join(_name(node) for _, node in zip(range(4), above, strict=False))
-        return f"{_name(block)} {self._paths[parent]}"
-
-
-def _entry(block: Element) -> Element:
-    """The list entry that a heading or a line belongs to: the nearest element that repeats."""
-    node = block
-    for _ in range(3):
-        if node.tag in ("p", "li", "tr", "dt", "dd") or _repeats(node):
-            return node
-        if not isinstance(node.parent, Element):
-            break
-        node = node.parent
-    return node if _repeats(node) else block
-
-
-def _repeats(element: Element) -> bool:
-    for siblings in (element.next_siblings, element.previous_siblings):
-        neighbour = next((node for node in siblings if isinstance(node, Element)), None)
-        if neighbour is not None and _name(neighbour) == _name(element):
-            return True
-    return False
-
-
-def _name(element: Element) -> str:
-    label = (element.attr("class") or element.attr("id") or "").partition(" ")[0]
-    return f"{element.tag}.{_DIGITS.sub('', label)}" if label else element.tag
+def _text(element: Element) -> str:
+    """The link's text, or its title where the text is missing or a shortened title."""
+    text = one_line(element.text[: 4 * MAX_ANCHOR])
+    label = element.attr("title")
+    if not text and not label:
+        image = element.select_one("img[alt]") or element
+        label = image.attr("alt") or element.attr("aria-label")
+    if label and (label := one_line(label)).startswith(text.rstrip(".…。 ")):
+        text = label
+    return text[:MAX_ANCHOR]

@@ -17,12 +17,12 @@ _MAY_NAME_A_PAGE = re.compile(r"\W*(?:\d{1,5}|next|prev(?:ious)?|last|older|newe
 _PAGING = re.compile(r"\?.*|(?:(?<![a-z])(?:page|pn|pg|p))?[/_-]?\d+|index|default|\.[a-z]+$|[/_-]")
 
 
-def is_pager(element: Element, text: str, target: str, url: str) -> bool:
+def is_pager(element: Element | None, text: str, target: str, url: str) -> bool:
     if len(text) > 30 or origin(target) != origin(url):
         return False
     if _NAMES_A_PAGE.fullmatch(text):
         return True
-    claimed = _MAY_NAME_A_PAGE.fullmatch(text) or element.attr("rel") in ("next", "prev")
+    claimed = _MAY_NAME_A_PAGE.fullmatch(text) or (element and element.attr("rel") in ("next", "prev"))
     return bool(claimed) and list_name(target) == list_name(url)
 
 

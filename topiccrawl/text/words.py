@@ -29,7 +29,13 @@ _ACRONYM_PLURAL = re.compile(r"s(?<=[A-Z][A-Z]s)(?![A-Za-z])")  # GPUs
 # The plurals that the stemmer does not lead back to their singular.
 _SINGULARS = dict(
     pair.split(":")
-    for pair in ["men:man", "women:woman", "children:child", "mice:mouse", "geese:goose", "feet:foot", "teeth:tooth", "wives:wife", "knives:knife", "wolves:wolf", "leaves:leaf", "shelves:shelf", "halves:half", "calves:calf", "thieves:thief", "loaves:loaf", "lenses:lens", "buses:bus", "gases:gas", "quizzes:quiz", "analyses:analysis", "crises:crisis", "theses:thesis", "hypotheses:hypothesis", "diagnoses:diagnosis", "indices:index", "matrices:matrix", "vertices:vertex", "criteria:criterion", "phenomena:phenomenon", "bacteria:bacterium", "fungi:fungus", "cacti:cactus", "nuclei:nucleus", "larvae:larva", "algae:alga"]
+    for pair in """
+        men:man women:woman children:child mice:mouse geese:goose feet:foot teeth:tooth wives:wife knives:knife
+        wolves:wolf leaves:leaf shelves:shelf halves:half calves:calf thieves:thief loaves:loaf
+        lenses:lens buses:bus gases:gas quizzes:quiz analyses:analysis crises:crisis theses:thesis
+        hypotheses:hypothesis diagnoses:diagnosis indices:index matrices:matrix vertices:vertex criteria:criterion
+        phenomena:phenomenon bacteria:bacterium fungi:fungus cacti:cactus nuclei:nucleus larvae:larva algae:alga
+    """.split()
 )
 _stem = Stemmer.Stemmer("english", 0).stemWord
 

@@ -1,0 +1,44 @@
+"""What the readers of a page ask of its tree."""
+
+import re
+
+from turbohtml import Element
+
+BLOCKS = "p, li, tr, dt, dd, div, h1, h2, h3, h4, h5, h6, section, article, nav, body"
+_ALWAYS_ENTRIES = ("p", "li", "tr", "dt", "dd")
+_DIGITS = re.compile(r"\d+")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def size(text: str) -> int:
+    """In bytes without spaces, which makes Chinese and English about comparable."""
+    return len("".join(text.split()).encode())
+
+
+def name(element: Element) -> str:
+    """The same for the elements that one template makes."""
+    label = (element.attr("class") or element.attr("id") or "").partition(" ")[0]
+    return f"{element.tag}.{_DIGITS.sub('', label)}" if label else element.tag
+
+
+def entry(block: Element) -> Element:
+    """The list entry that a heading or a line belongs to: the nearest element that repeats."""
+    node = block
+    for _ in range(4):
+        if node.tag in _ALWAYS_ENTRIES or repeats(node):
+            return node
+        if not isinstance(node.parent, Element):
+            break
+        node = node.parent
+    return block
+
+
+def repeats(element: Element) -> bool:
+    for siblings in (element.next_siblings, element.previous_siblings):
+        neighbour = next((node for node in siblings if isinstance(node, Element)), None)
+        if neighbour is not None and neighbour.tag == element.tag and name(neighbour) == name(element):
+            return True
+    return False

@@ -1,0 +1,130 @@
+"""The main text. Resiliparse tells prose from boilerplate and renders it; this module chooses where to point it."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from resiliparse.extract.html2text import extract_plain_text
+from turbohtml import Document, Element, Text
+
+from topiccrawl.page.teasers import remove_teasers
+
+# The text is taken from the smallest element that holds this share of the prose. A thread's is spread over its posts.
+ARTICLE_SHARE = 0.7
+THREAD_SHARE = 0.9
+# The search starts from the smallest element around the heading that holds this share of the page's prose.
+REGION_SHARE = 0.2
+# What Resiliparse calls boilerplate still counts a little, for the pages that have nothing else.
+BOILERPLATE_WEIGHT = 0.15
+MAX_POSTING = 5000  # bytes of prose
+
+_FURNITURE = """
+    noscript, svg, nav, aside, footer, button, select, textarea, iframe, figcaption, dialog, rt, rp,
+    [hidden], [aria-hidden=true], [role=navigation], [role=complementary], [role=contentinfo], [role=dialog],
+    [style*="display:none"], [style*="display: none"], .sidebar, #sidebar, .side, .footer, #footer, .nav, #nav,
+    .menu, #menu, .breadcrumb, .copyright, .legal, [class*=disclaimer], [id*=disclaimer]
+"""
+_PROSE = ".//text()[string-length(normalize-space(.)) > 9][not(ancestor::a)]/.."
+_SENTENCE = re.compile(r"[，。！？；]|[,.!?](?:\s|$)")
+_SMALL_PRINT = re.compile(
+    r"\W*(?:(?:免责|免責|版权|版權|平台|特别|本站)[声聲]明|版权所有|责任编辑|disclaimer\b|copyright ©|©)", re.I
+)
+_HEADER = re.compile(r"head|title|hero", re.I)
+_PARAGRAPHS = ("p", "span", "li", "ul", "ol", "blockquote", "font", "pre")
+_THREAD_URL = re.compile(
+    r"\b(?:\w*bbs|forums?|(?:view|show)?threads?|viewtopic|discuss(?:ions?)?|questions?|community|tieba|t(?:opics?)?/\d+)\b"
+)
+_THREAD_MARKS = """
+    meta[name=generator]:is([content*=discuz i], [content*=discourse i]),
+    [itemtype*=DiscussionForumPosting], [itemtype*=QAPage]
+"""
+# A price, an area, or a field's label.
+_FACT = re.compile(
+    r"\d\s*(?:[kK]\b|[元万萬㎡]|平米)|[$£€¥￥]\s*\d"
+    r"|薪[资資水酬]|月薪|工作地[点點]|[学學][历歷]|租金|[户戶]型|面[积積]|\b(?:Salary|Location|Rent|Bedrooms?)\b"
+)
+
+Weights = Counter[object]
+
+
+class MainText(NamedTuple):
+    text: str
+    listed: int = 0  # the size of the lists of links that follow the heading, and were left out
+    loose: bool = False  # nothing in the markup groups those lists with the heading and its text
+
+
+def find_main_text(document: Document, heading: Element | None, url: str) -> MainText:
+    """Takes the document apart."""
+    body = document.select_one("body")
+    if body is None:
+        return MainText("")
+    thread = bool(_THREAD_URL.search(url) or document.select_one(_THREAD_MARKS))
+    start = heading or body.select_one("h1") or body
+    around = [node for node in (start, *start.ancestors) if isinstance(node, Element) and node.tag != "html"]
+    for element in body.select(_FURNITURE):
+        if element not in around:
+            element.extract()
+    teasers = remove_teasers(body, around, url)
+    weights = _weigh_prose(body, thread)
+    sections = [node for node in around[1:] if weights[node] and not _is_header(node)]
+    region = body if thread else next((node for node in sections if _holds_enough(node, weights, body)), body)
+    container = _narrow(region, weights, THREAD_SHARE if thread else ARTICLE_SHARE)
+    if weights[container] < MAX_POSTING and _leaves_out_facts(container, region):
+        container = region
+    text = extract_plain_text(container.inner_html, alt_texts=False, hidden_elements=True)
+    home = next(iter(sections), body)
+    lists = (amount for parent, amount in teasers.items() if parent == home or home in parent.ancestors)
+    return MainText(_tidy(text), sum(lists), home == body)
+
+
+def _weigh_prose(body: Element, thread: bool) -> Weights:
+    """The size of the sentences inside each element."""
+    main = extract_plain_text(
+        body.html, main_content=True, alt_texts=False, comments=thread, post_meta=False, hidden_elements=True
+    )
+    kept = "".join(main.split())
+    weights: Weights = Counter()
+    position = 0
+    for element in body.xpath_iter(_PROSE):
+        assert isinstance(element, Element)
+        weight = 0
+        for node in element.children:
+            if isinstance(node, Text) and _SENTENCE.search(text := node.data) and not _SMALL_PRINT.match(text):
+                letters = "".join(text.split())
+                # Both are in the page's order, so a look near the last match keeps the time linear.
+                found = kept.find(letters[:20], max(position - 20_000, 0), position + len(letters) + 20_000)
+                position = max(position, found + len(letters)) if found >= 0 else position
+                weight += int(len(letters.encode()) * (1 if found >= 0 else BOILERPLATE_WEIGHT))
+        if weight:
+            for ancestor in (element, *element.ancestors):
+                weights[ancestor] += weight
+    return weights
+
+
+def _is_header(node: Element) -> bool:
+    """It holds the heading and perhaps a summary, but not the text."""
+    return node.tag not in ("body", "article", "main") and bool(_HEADER.search(f"{node.tag} {node.attr('class')}"))
+
+
+def _holds_enough(node: Element, weights: Weights, body: Element) -> bool:
+    return node.tag in ("article", "main") or weights[node] >= REGION_SHARE * weights[body]
+
+
+def _narrow(region: Element, weights: Weights, share: float) -> Element:
+    node = region
+    while children := [child for child in node.children if isinstance(child, Element) and weights[child]]:
+        child = max(children, key=weights.__getitem__)
+        if child.tag in _PARAGRAPHS or weights[child] <= max(share * weights[node], weights[region] / 2):
+            break
+        node = child
+    return node
+
+
+def _leaves_out_facts(container: Element, region: Element) -> bool:
+    """A posting's salary or rent stands beside its description, and is no sentence."""
+    return container != region and len(_FACT.findall(region.text)) > len(_FACT.findall(container.text))
+
+
+def _tidy(text: str) -> str:
+    lines = (line.rstrip() for line in text.splitlines() if not _SMALL_PRINT.match(line))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
