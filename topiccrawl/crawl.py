@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from math import inf
 
 import numpy as np
 import orjson
 
+from topiccrawl.duplicates import find_original
 from topiccrawl.errors import UserError
 from topiccrawl.evidence import NO_EVIDENCE, Cue, Evidence
 from topiccrawl.frontier.frontier import Frontier
@@ -14,13 +16,16 @@ from topiccrawl.frontier.limits import Limits
 from topiccrawl.frontier.link import Link, State
 from topiccrawl.frontier.strategies.base import Outcome, Strategy
 from topiccrawl.frontier.strategies.choices import STRATEGIES
+from topiccrawl.frontier.traps import Traps
 from topiccrawl.keywords import topic_keywords
+from topiccrawl.learning import Learning
 from topiccrawl.options import Options, choose
-from topiccrawl.reasons import Reason, Stop
+from topiccrawl.reasons import NOT_CONTENT, Reason, Stop
 from topiccrawl.relevance.base import Relevance
 from topiccrawl.relevance.choices import ALGORITHMS
 from topiccrawl.store.database import Database, Fetch, Record
 from topiccrawl.store.lines import Lines
+from topiccrawl.text import copies
 from topiccrawl.topic_input import Job
 from topiccrawl.urls import site, url_id
 from topiccrawl.visit import Visit
@@ -35,7 +40,7 @@ class Crawl:
         self.job, self.options = job, options
         self.keywords = topic_keywords(job.topic)
         self.relevance = choose("TOPIC_RELEVANCE", options.relevance, ALGORITHMS, Relevance)(self.keywords, options)  # type: ignore[type-abstract]
-        self.strategy = choose("TOPIC_STRATEGY", options.strategy, STRATEGIES, Strategy)(options)  # type: ignore[type-abstract]
+        self.strategy = choose("TOPIC_STRATEGY", options.strategy, STRATEGIES, Strategy)(job, options)  # type: ignore[type-abstract]
         self.threshold = self.relevance.threshold if options.threshold is None else options.threshold
         try:
             job.out.mkdir(parents=True, exist_ok=True)
@@ -49,14 +54,29 @@ class Crawl:
         self.answered = self.limits.site_requests.total()
         self._unanswered = 0
         self.fault: str | None = None
-        self._saved = self.database.saved_fingerprints()
+        traps = Traps()
+        self.learning = Learning(self.database, job.topic, options.model, [self.relevance, self.strategy, traps])
+        taught = self.database.note(self._taught_note)
+        self.needs_teaching = taught is None and bool(job.topic.examples or job.topic.counter_examples)
+        self.keywords |= orjson.loads(taught or b"{}")
         self.strategy.resume(self.database.graph())
         self.hosts = Hosts(options.pace)
-        self.frontier = Frontier(self.database.links, self.strategy, self.limits, self.hosts)
+        self.frontier = Frontier(self.database.links, self.strategy, self.limits, self.hosts, traps)
 
     def close(self) -> None:
+        if not self.fault:
+            self.learning.save()
         self.lines.close()
         self.database.close()
+
+    def mark_taught(self) -> None:
+        """The examples have been learned from. A resume need not fetch them again."""
+        self.learning.save()
+        self.database.write_note(self._taught_note, orjson.dumps(self.keywords))
+
+    @property
+    def _taught_note(self) -> str:
+        return f"{self.learning.prefix}/{type(self.relevance).__qualname__}/keywords"
 
     def halt(self, cause: str) -> None:
         """Something outside the crawl is broken. Record nothing more, so that a resume finds the links waiting."""
@@ -64,8 +84,12 @@ class Crawl:
 
     @property
     def has_budget(self) -> bool:
+        return self._budget_left > 0
+
+    @property
+    def _budget_left(self) -> float:
         """A request that is on its way holds its place in the budget until it fails."""
-        return not 0 < self.job.max_pages <= self.answered + self._unanswered
+        return (self.job.max_pages or inf) - self.answered - self._unanswered
 
     def stop_reason(self, now: float) -> Stop | None:
         """Why there is nothing more to do, if that is so."""
@@ -86,7 +110,7 @@ class Crawl:
         return stop in set(Stop) and not self.database.has_pages() and not self.verdicts[Reason.NO_ITEM]
 
     def take(self, now: float) -> Visit | None:
-        link = self.frontier.take(now) if self.has_budget else None
+        link = self.frontier.take(now, self._budget_left) if self.has_budget else None
         if link is None:
             return None
         self._unanswered += 1
@@ -106,17 +130,24 @@ class Crawl:
 
     def mark_duplicate(self, visit: Visit) -> None:
         if visit.page and visit.verdict == Reason.SAVED:
-            if original := self._saved.get(visit.page.fingerprint):
+            visit.copy_keys = copies.keys(copies.Text(visit.page.title, visit.page.text))
+            if original := find_original(self.database, visit.page, visit.copy_keys):
                 visit.conclude(Reason.DUPLICATE, original)
-            else:
-                self._saved[visit.page.fingerprint] = visit.link.url
 
     def finish(self, visit: Visit, line: bytes | None = None) -> None:
         """Record the visit as the link's last, and queue the links of its page."""
         self._end(visit, State.DONE)
         score = visit.score or 0.0
+        if visit.page and visit.verdict in (Reason.SAVED, Reason.OFF_TOPIC):
+            self.relevance.learn(visit.page, score)
+        if visit.page and visit.page.refusal in NOT_CONTENT:
+            score = 0.0
         outcome = Outcome(visit.link, visit.page, self.relevance.confidence(score), score >= self.threshold)
-        self._record(visit, self.frontier.expand(outcome), line)
+        links = self.frontier.expand(outcome)
+        if visit.page and visit.page.canonical and visit.verdict == Reason.SAVED:
+            links += self.frontier.close(visit.page.canonical, visit.link)
+        self._record(visit, links, line)
+        self.learning.count_page()
 
     def skip(self, visit: Visit, reason: Reason) -> None:
         """The link was refused at the last moment, and no request was made."""
@@ -138,7 +169,7 @@ class Crawl:
         target = source if key == source.id else self.frontier.find([key]).get(key)
         if target is None:
             target = self.frontier.new_link(key, url, source.depth, source.tunnel, source.parent_url, source.anchor)
-            target.evidence = source.evidence
+            target.evidence, target.traits, target.branch = source.evidence, source.traits, source.branch
         elif not (self.frontier.is_open(target) or (again and target.state == State.DONE)):
             self._record(visit)
             return None
@@ -171,11 +202,8 @@ class Crawl:
         if self.fault:
             return
         link.attempts += 1
-        fingerprint = page.fingerprint if page else None
-        fetch = Fetch(
-            link.id, link.attempts, link.url, timestamp(), visit.status, verdict, visit.detail, visit.score, fingerprint
-        )
-        self.database.commit(Record(fetch, [link, *links], line, page.links.ids if page else ()))
+        fetch = Fetch(link.id, link.attempts, link.url, timestamp(), visit.status, verdict, visit.detail, visit.score)
+        self.database.commit(Record(fetch, [link, *links], line, page.links.ids if page else (), visit.copy_keys))
         self.verdicts[verdict] += 1
         self.frontier.tidy()
 

@@ -1,10 +1,11 @@
 """What the pages that link to a URL say about it, before it is fetched."""
 
 from collections.abc import Sequence
-from enum import IntEnum, auto
+from enum import Enum, IntEnum, auto
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from topiccrawl.text.vector import Floats
 
@@ -18,9 +19,43 @@ class Cue(IntEnum):
     CONTEXT = auto()  # keywords in the text around it
     URL = auto()  # keywords in the URL
     PAGER = auto()
+    PART = auto()  # it is the pager of a relevant page: the next part of an article
+    HUB = auto()  # keywords in and around all the links of the page
+    MEANING = auto()  # the model's similarity of the link's text to the topic
 
+
+class Trait(Enum):
+    """What a link may have in common with others, as hashed names. The value is the columns that a kind takes."""
+
+    HOST = 0, 1
+    SHAPE = 1, 2  # of the URL, without its numbers and its last name
+    FOLDER = 2, 3
+    BLOCK = 3, 4  # of the template
+    ANCHOR_WORDS = 4, 10
+    URL_WORDS = 10, 14
+    CONTEXT_WORDS = 14, 24
+    GROUPS = 24, 32  # one block of one page, for each of the last pages that linked here: its siblings
+
+    def __init__(self, start: int, stop: int) -> None:
+        self.columns, self.width = slice(start, stop), stop - start
+
+
+TRAIT_COLUMNS = [kind for kind in Trait for _ in range(kind.width)]
 
 NO_EVIDENCE = np.zeros((2, len(Cue)), np.float32).tobytes()
+NO_TRAITS = np.zeros(len(TRAIT_COLUMNS), np.int32).tobytes()
+
+
+def unpack_traits(packed: Sequence[bytes]) -> NDArray[np.int32]:
+    return np.frombuffer(b"".join(packed), np.int32).reshape(-1, len(TRAIT_COLUMNS))
+
+
+def merge_traits(old: NDArray[np.int32], new: NDArray[np.int32]) -> list[bytes]:
+    """A link keeps the traits of its first sighting, and the groups of its latest ones."""
+    merged = np.where(old[:, :1], old, new)
+    groups = Trait.GROUPS.columns
+    merged[:, groups] = np.hstack([new[:, groups][:, :1], old[:, groups][:, :-1]])
+    return [row.tobytes() for row in merged]
 
 
 class Evidence:

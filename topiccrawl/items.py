@@ -26,7 +26,7 @@ class PageItem(TypedDict):
 
 def page_item(visit: Visit, page: Reading) -> PageItem:
     link = visit.link
-    return PageItem(
+    item = PageItem(
         url=link.url,
         title=page.title,
         text=page.text,
@@ -41,3 +41,6 @@ def page_item(visit: Visit, page: Reading) -> PageItem:
         version=1,
         visit=visit,
     )
+    if page.html is not None:
+        item["html"] = page.html
+    return item

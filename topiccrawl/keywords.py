@@ -1,12 +1,10 @@
 """A topic's keywords as the crawl uses them."""
 
-import re
-
 from topiccrawl.errors import UserError
 from topiccrawl.text.chinese import extract_keywords
 from topiccrawl.topic import Topic
 
-DESCRIPTION_WORDS = 12
+EXTRACTED_WORDS = 12  # from a description, or from examples
 DESCRIPTION_WEIGHT = 0.4  # beside keywords, which the user chose one by one
 
 
@@ -15,24 +13,34 @@ def topic_keywords(topic: Topic) -> dict[str, float]:
     keywords = _scaled(topic.keywords, 1.0)
     if topic.description.strip():
         typed = " ".join(keywords).casefold()
-        words = {word: weight for word, weight in _describing(topic).items() if word not in typed}
+        words = {word: weight for word, weight in _best_words(topic.description, topic).items() if word not in typed}
         keywords |= _scaled(words, DESCRIPTION_WEIGHT if keywords else 1.0)
-    if not keywords:
+    if not keywords and not topic.examples:
         raise UserError("the description has only common words: give keywords")
     return keywords
 
 
-def _describing(topic: Topic) -> dict[str, float]:
+def example_keywords(texts: list[tuple[str, bool]], topic: Topic) -> dict[str, float]:
+    """The best words of the examples that are not also the best of the counter-examples."""
+    wanted, unwanted = (
+        _best_words(" ".join(text for text, on in texts if on == side), topic) for side in (True, False)
+    )
+    return _scaled({word: weight for word, weight in wanted.items() if word not in unwanted}, 1.0)
+
+
+def _best_words(text: str, topic: Topic) -> dict[str, float]:
     # Imported here because that loads the dictionary, which this process needs for nothing else.
     from topiccrawl.text.terms import idf
     from topiccrawl.text.words import Segmenter
 
     segmenter = Segmenter(topic.dictionary)
+    spellings: dict[str, str] = {}  # one for all the forms of a word
 
     def cut(text: str) -> list[str]:
-        return [word for word in segmenter.spelled(text) if idf(segmenter.cut(word).strip())]
+        stems = ((word, segmenter.cut(word).strip()) for word in segmenter.spelled(text))
+        return [spellings.setdefault(stem, word) for word, stem in stems if idf(stem)]
 
-    return extract_keywords(re.sub(r"\s+", " ", topic.description), cut, DESCRIPTION_WORDS)
+    return extract_keywords(text, cut, EXTRACTED_WORDS)
 
 
 def _scaled(weights: dict[str, float], top: float) -> dict[str, float]:

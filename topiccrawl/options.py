@@ -1,10 +1,11 @@
 """The settings that say how to crawl, validated once. Their defaults and reasons are in settings.py."""
 
 from collections.abc import Mapping
+from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError, field_validator
 
 from topiccrawl.errors import UserError, first_fault, unknown
 from topiccrawl.urls import hostname
@@ -29,6 +30,7 @@ class Options(BaseModel):
     min_priority: Share
     site_max_pages: NonNegativeInt
     keep_html: bool
+    model: str | None
     outage_wait: Seconds
     workers: NonNegativeInt
 
@@ -41,6 +43,13 @@ class Options(BaseModel):
     retries: NonNegativeInt = Field(alias="RETRY_TIMES")
     url_length_limit: NonNegativeInt = Field(alias="URLLENGTH_LIMIT")
     slots: dict[str, dict[str, float]] = Field(alias="DOWNLOAD_SLOTS")
+
+    @field_validator("model")
+    @classmethod
+    def _has_its_extra(cls, model: str | None) -> str | None:
+        if model and not find_spec("sentence_transformers"):
+            raise ValueError('this needs the semantic extra. In the checkout, run: pip install ".[semantic]"')
+        return model
 
     def pace(self, host: str) -> tuple[float, int]:
         """The shortest delay and the concurrency that Scrapy's downloader gives this host."""

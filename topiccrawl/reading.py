@@ -3,6 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from topiccrawl.reasons import Reason
 from topiccrawl.text.vector import Floats, Vector
 
@@ -24,6 +27,8 @@ class Sightings:
     urls: list[str]
     anchors: list[str]
     cues: Floats  # a row for each link, a column for each Cue
+    traits: NDArray[np.int32]
+    nofollow: list[str]  # the URLs that the page asks crawlers not to follow, which are not among the others
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +37,14 @@ class Reading:
     text: str
     language: str | None
     published: str | None
-    fingerprint: int
+    canonical: str | None
+    gist: int  # the same for the pages of a site that differ only by a date, a counter or an echo of their URL
     refusal: Reason | None  # why the page cannot be saved, whatever its score
     heading: Passage
     body: Passage
+    meaning: float  # the model's similarity of the title and the opening to the topic; 0 with no model
     links: Sightings
+    html: str | None = None  # with TOPIC_KEEP_HTML
 
     @property
     def keywords(self) -> list[str]:

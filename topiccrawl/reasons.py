@@ -15,6 +15,10 @@ class Reason(StrEnum):
     SITE_FULL = "past TOPIC_SITE_MAX_PAGES"
     BUDGET = "past max_pages"
     ROBOTS = "forbidden by robots.txt"
+    TRAP = "in a branch that yields nothing new"
+    CANONICAL = "saved under another URL"
+    NOFOLLOW = "marked nofollow"
+    PRIVATE = "private address"
     REQUEST_LOST = "request could not be kept across a restart"
 
     # Requested, with no page to read
@@ -22,8 +26,11 @@ class Reason(StrEnum):
     RETRIED = "tried again"
     HTTP_ERROR = "HTTP error"
     FAILED = "download failed"
+    TOO_LARGE = "too large or too slow"
+    TOO_COMPLEX = "too many tags or links, or nested too deeply"
     NOT_A_PAGE = "not a web page"
     UNREADABLE = "could not be analysed"
+    EXAMPLE = "read as an example"
     NO_ITEM = "no page item"
 
     # Read
@@ -32,12 +39,16 @@ class Reason(StrEnum):
     MISSING = "says that the page is missing"
     WALL = "login wall or bot check"
     NO_TEXT = "no text"
+    NOINDEX = "marked noindex"
     EXCLUDED = "has an excluded word"
     NOT_REQUIRED = "lacks a required word"
     TOO_OLD = "dated before since"
     OFF_TOPIC = "below the threshold"
     DUPLICATE = "duplicate"
     SAVED = "saved"
+
+
+NOT_CONTENT = (Reason.STUB, Reason.LIST, Reason.MISSING, Reason.WALL, Reason.NO_TEXT)
 
 
 class Stop(StrEnum):

@@ -7,10 +7,10 @@ from topiccrawl import __version__
 
 # Ranking and scoring (docs/algorithms.md)
 
-# Which link is fetched next: best_first, breadth_first, depth_first, pagerank, or a class path.
-TOPIC_STRATEGY = "best_first"
-# How a page is scored: content, title, links, or a class path.
-TOPIC_RELEVANCE = "title"
+# Which link is fetched next: adaptive, best_first, breadth_first, depth_first, pagerank, or a class path.
+TOPIC_STRATEGY = "adaptive"
+# How a page is scored: learned, content, title, links, or a class path.
+TOPIC_RELEVANCE = "learned"
 # The score from 0 to 1 at which a page is saved. None is the algorithm's measured default; 0 saves every page.
 TOPIC_THRESHOLD = None
 # The title's share of the score in `title`: a title says much in few words.
@@ -19,6 +19,8 @@ TOPIC_TITLE_WEIGHT = 0.3
 TOPIC_LINK_WEIGHT = 0.2
 # The chance that PageRank's surfer follows a link; the usual value.
 TOPIC_PAGERANK_DAMPING = 0.85
+# A sentence-embedding model, by hub name or folder, to match by meaning across languages. Needs the `semantic` extra.
+TOPIC_MODEL = None
 
 # Limits
 

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
@@ -55,6 +55,11 @@ Patterns = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if i
 Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
+class Example(NamedTuple):
+    source: str  # a URL or a file's name
+    html: str | None = None  # a file's content
+
+
 class Topic(BaseModel):
     """Plain data: the files that it names have been read."""
 
@@ -71,6 +76,8 @@ class Topic(BaseModel):
     exclude: Words = ()
     since: date | None = None
     dictionary: str = ""
+    examples: tuple[Example, ...] = ()
+    counter_examples: tuple[Example, ...] = ()
 
     @field_validator("name")
     @classmethod
@@ -115,8 +122,8 @@ class Topic(BaseModel):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if not (self.keywords or self.description.strip()):
-            raise ValueError("the topic is missing: give keywords or a description")
+        if not (self.keywords or self.description.strip() or self.examples):
+            raise ValueError("the topic is missing: give keywords, a description or examples")
         if not self.seeds:
             raise ValueError("there is nowhere to start: give seeds")
         if both := {word.casefold() for word in self.require} & {word.casefold() for word in self.exclude}:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from html import escape
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -11,14 +12,16 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
 from topiccrawl.errors import UserError, first_fault, unknown
-from topiccrawl.text.decoding import FILE_ENCODINGS, decode
-from topiccrawl.topic import Topic, typed_url
+from topiccrawl.text.decoding import FILE_ENCODINGS, decode, encoding_of
+from topiccrawl.topic import Example, Topic, typed_url
 
 MAX_FILE_BYTES = 64 * 2**20  # about a million seeds
 
 _TOPIC_ARGUMENTS = ("keywords", "seeds", "allowed_domains")
 ARGUMENTS = ("topic", *_TOPIC_ARGUMENTS, "max_pages", "out")
 _LIST_FILE = re.compile(r"(?!\w+://).*\.(?:txt|csv|tsv|lst|list)", re.IGNORECASE)
+_IS_URL = re.compile(r"\w+://|www\.|(?:[\w-]+\.)+[a-z]{2,}/", re.IGNORECASE)
+_IS_MARKUP = re.compile(r"<(?:html|body|title|div|p)\b", re.IGNORECASE)
 _USAGE = "no topic. Give -a topic=FILE, or -a keywords=WORD,WORD -a seeds=URL"
 
 
@@ -96,6 +99,9 @@ def _read_fields(folder: Traversable, file_name: str, skip: Mapping[str, Any]) -
         fields["seeds"] = _read_seeds(fields["seeds"], folder)
     if fields.get("dictionary"):
         fields["dictionary"] = _read_text(_beside(folder, str(fields["dictionary"])))
+    for key in fields.keys() & {"examples", "counter_examples"}:
+        sources = fields[key] if isinstance(fields[key], list) else [fields[key]]
+        fields[key] = [_read_example(str(source), folder) for source in sources]
     return {"name": Path(file_name).stem, **fields}
 
 
@@ -134,6 +140,18 @@ def _read_seeds(seeds: Any, folder: Traversable) -> Any:
     return urls
 
 
+def _read_example(source: str, folder: Traversable) -> Example:
+    if _IS_URL.match(source):
+        try:
+            return Example(typed_url(source))
+        except ValueError as error:
+            raise UserError(f"examples: {error}") from None
+    text = _read_text(_beside(folder, source))
+    if not _IS_MARKUP.search(text):
+        text = "".join(f"<p>{escape(line)}</p>" for line in text.splitlines())
+    return Example(source, text)
+
+
 def _beside(folder: Traversable, name: str) -> Traversable:
     path = Path(name).expanduser()
     return path if path.is_absolute() else folder / name
@@ -147,11 +165,11 @@ def _read_text(file: Traversable) -> str:
         raise UserError(f"cannot read {file}: {error.strerror or 'no such file'}") from None
     if len(data) > MAX_FILE_BYTES:
         raise UserError(f"{file} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
-    if not (decoded := decode(data, FILE_ENCODINGS)):
+    if not (encoding := encoding_of(data, FILE_ENCODINGS)):
         raise UserError(f"{file} is not text in UTF-8, UTF-16 or GBK")
-    return "\n".join(decoded[0].splitlines())
+    return "\n".join(decode(data, encoding).splitlines())
 
 
 def _slug(topic: Topic) -> str:
-    words = re.findall(r"[\w+#]+", " ".join(topic.keywords) or topic.description)
+    words = re.findall(r"[\w+#]+", " ".join(topic.keywords) or topic.description or "topic")
     return "-".join(words).lower()[:60].rstrip("-")

@@ -1,5 +1,6 @@
 """One link on its way from the frontier to its record."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from topiccrawl.frontier.link import Link
@@ -15,6 +16,7 @@ class Visit:
     score: float | None = None
     verdict: Reason | None = None
     detail: str | None = None  # an error's text, a redirect's target, or the page that this one duplicates
+    copy_keys: Sequence[int] = ()
     over: bool = False
 
     def conclude(self, verdict: Reason, detail: str | None = None) -> None:

@@ -12,6 +12,8 @@ from contextlib import suppress
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
+from topiccrawl.errors import UserError
+
 TIME_LIMIT = 20.0  # seconds for one job
 SIZE = struct.Struct("<Q")
 
@@ -38,7 +40,10 @@ def serve() -> None:
 
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         factory, arguments = _receive()
-        function = resolve_name(factory)(*arguments)
+        try:
+            function = resolve_name(factory)(*arguments)
+        except UserError as error:
+            return reply(Failure(str(error)))
         reply("ready")
         while True:
             arguments = _receive()

@@ -48,6 +48,7 @@ class _Worker:
     def __init__(self, setup: bytes) -> None:
         self.jobs: deque[tuple[bytes, asyncio.Future[Any]]] = deque()
         self.is_ready = False
+        self._obstacle = "the process that analyses pages could not be started"
         self._input: asyncio.StreamWriter | None = None
         self.task = asyncio.ensure_future(self._keep_running(setup))
 
@@ -89,7 +90,10 @@ class _Worker:
                 result = pickle.loads(await process.stdout.readexactly(size))
                 if self.is_ready:
                     self._reply(result)
-                self.is_ready = True
+                elif isinstance(result, Failure):
+                    self._obstacle = result.cause
+                else:
+                    self.is_ready = True
         except asyncio.IncompleteReadError:
             return self.is_ready
         finally:
@@ -106,4 +110,4 @@ class _Worker:
     def _abandon(self) -> None:
         while self.jobs:
             if not (future := self.jobs.popleft()[1]).cancelled():
-                future.set_exception(WorkerError("the process that analyses pages could not be started"))
+                future.set_exception(WorkerError(self._obstacle))

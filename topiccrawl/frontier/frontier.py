@@ -1,28 +1,32 @@
 """The life of a link: it is seen, waits, is taken, and is put back or finished."""
 
 from collections.abc import Sequence
-from itertools import count
+from time import time_ns
 
-from topiccrawl.evidence import Cue, Evidence
+from topiccrawl.evidence import Cue, Evidence, merge_traits, unpack_traits
 from topiccrawl.frontier.hosts import Hosts
 from topiccrawl.frontier.limits import Limits
 from topiccrawl.frontier.link import Link, State
+from topiccrawl.frontier.patience import Patience
 from topiccrawl.frontier.queue import Queue
 from topiccrawl.frontier.strategies.base import Outcome, Strategy
-from topiccrawl.reading import Sightings
+from topiccrawl.frontier.traps import Traps
+from topiccrawl.reading import Reading
 from topiccrawl.reasons import Reason
 from topiccrawl.store.links import LinkTable
-from topiccrawl.urls import origin
+from topiccrawl.urls import origin, url_id
 
 
 class Frontier:
     """Its methods return the links that they changed, for the caller to store with the rest of the record."""
 
-    def __init__(self, table: LinkTable, strategy: Strategy, limits: Limits, hosts: Hosts) -> None:
+    def __init__(self, table: LinkTable, strategy: Strategy, limits: Limits, hosts: Hosts, traps: Traps) -> None:
         self._table, self._strategy, self._limits, self._hosts = table, strategy, limits, hosts
-        self._order = count(table.last_found() + 1)
+        self._traps = traps
+        self._found = time_ns() // 1000  # later than any link of an earlier run, without reading them all
         self._taken: dict[int, Link] = {}
         self._queue = Queue(table, hosts, self._prioritise)
+        self._patience = Patience(strategy.patience, strategy.options.delay, self._queue)
 
     def find(self, ids: Sequence[int]) -> dict[int, Link]:
         waiting, taken = self._queue.links, self._taken
@@ -30,8 +34,10 @@ class Frontier:
         return known | {link.id: link for link in self._table.find([key for key in ids if key not in known])}
 
     def new_link(self, key: int, url: str, depth: int, tunnel: int, parent_url: str | None, anchor: str = "") -> Link:
-        found = next(self._order)
-        return Link(key, url, origin(url), found, depth=depth, tunnel=tunnel, parent_url=parent_url, anchor=anchor)
+        self._found += 1
+        return Link(
+            key, url, origin(url), self._found, depth=depth, tunnel=tunnel, parent_url=parent_url, anchor=anchor
+        )
 
     def is_open(self, link: Link) -> bool:
         """It has not been fetched, and is not being fetched."""
@@ -39,19 +45,18 @@ class Frontier:
 
     def admit(self, links: Sequence[Link]) -> None:
         """Queue the links that the limits allow, and mark the others."""
-        for link in links:
-            if link.id not in self._queue.links and (reason := self._limits.on_arrival(link)):
-                link.state, link.reason = State.SKIPPED, reason
-            else:
-                link.state = State.LEASED
-        self._queue.put([link for link in links if link.state == State.LEASED])
+        self._queue.put(self._allowed(links))
 
-    def take(self, now: float) -> Link | None:
-        """The best link whose host may be visited now."""
+    def take(self, now: float, budget: float) -> Link | None:
+        """The best link whose host may be visited now. `budget` is the number of requests left."""
         link, skipped = None, []
-        while link is None and (host := self._hosts.best(now)):
+        while link is None and (host := self._hosts.best(now)) and self._patience.allows(host, now, budget):
             link = self._queue.pop(host.name)
-            if link and (reason := self._refusal(link)):
+            if link and link.boost >= 0 and self._traps.is_dry(link):
+                link.boost = -1  # it goes last: the links that its branch has revealed may yet prove new
+                self._queue.put([link])
+                link = None
+            elif link and (reason := self._refusal(link)):
                 link.state, link.reason = State.SKIPPED, reason
                 skipped.append(link)
                 link = None
@@ -71,18 +76,34 @@ class Frontier:
 
     def expand(self, outcome: Outcome) -> list[Link]:
         """Learn from a fetched page, and queue its links."""
-        links = self._sight(outcome, outcome.page.links) if outcome.page else []
-        if self._strategy.learn(outcome, links):
+        first_found = self._found + 1
+        links = self._sight(outcome, outcome.page) if outcome.page else []
+        allowed = self._allowed(links)
+        revealed = [link for link in allowed if link.found >= first_found]
+        if outcome.page:
+            self._watch_for_traps(outcome.link, self._traps.is_new(outcome.page, revealed))
+        if self._strategy.learn(outcome, revealed):
             self._queue.rerank()
-        self.admit(links)
-        return links
+        self._queue.put(allowed)
+        return links + (self._note_nofollow(outcome.link, outcome.page.links.nofollow) if outcome.page else [])
+
+    def close(self, url: str, twin: Link) -> list[Link]:
+        """The page at `url` has been saved from `twin`, and needs no request of its own."""
+        key = url_id(url)
+        link = self.find([key]).get(key) or self.new_link(key, url, twin.depth, twin.tunnel, twin.url)
+        if not self.is_open(link):
+            return []
+        self._queue.links.pop(key, None)
+        link.state, link.reason = State.DONE, Reason.CANONICAL
+        return [link]
 
     def tidy(self) -> None:
         self._queue.tidy()
 
-    def _sight(self, outcome: Outcome, seen: Sightings) -> list[Link]:
+    def _sight(self, outcome: Outcome, page: Reading) -> list[Link]:
         """The page's links that are still open, with its evidence added to theirs."""
-        parent, known = outcome.link, self.find(seen.ids)
+        parent, seen = outcome.link, page.links
+        known, branches = self.find(seen.ids), self._traps.branches(page)
         pagers = seen.cues[:, Cue.PAGER].tolist()
         links, rows = [], []
         for row, (key, url, anchor, pager) in enumerate(zip(seen.ids, seen.urls, seen.anchors, pagers, strict=True)):
@@ -93,22 +114,49 @@ class Frontier:
                 link = self.new_link(key, url, depth, tunnel, parent.url, anchor)
             elif not self.is_open(link):
                 continue
-            elif depth < link.depth:
+            elif depth < link.depth or link.reason == Reason.NOFOLLOW:
                 link.depth, link.parent_url, link.anchor = depth, parent.url, anchor
             link.tunnel = min(link.tunnel, tunnel)
+            self._traps.choose(link, branches[row])
             links.append(link)
             rows.append(row)
         cues = seen.cues[rows]
         cues[:, Cue.PARENT] = outcome.confidence
+        cues[:, Cue.PART] = outcome.confidence * cues[:, Cue.PAGER]
+        traits = merge_traits(unpack_traits([link.traits for link in links]), seen.traits[rows])
         evidence = Evidence.unpack([link.evidence for link in links]).plus(cues)
-        for link, packed in zip(links, evidence.pack(), strict=True):
-            link.evidence = packed
+        for link, *packed in zip(links, evidence.pack(), traits, strict=True):
+            link.evidence, link.traits = packed
         return links
+
+    def _note_nofollow(self, parent: Link, urls: list[str]) -> list[Link]:
+        """They are skipped, until a page links to them without that wish."""
+        by_id = {url_id(url): url for url in urls}
+        unknown = by_id.keys() - self.find(list(by_id)).keys()
+        links = [self.new_link(key, by_id[key], parent.depth + 1, parent.tunnel + 1, parent.url) for key in unknown]
+        for link in links:
+            link.reason = Reason.NOFOLLOW
+        return links
+
+    def _watch_for_traps(self, link: Link, is_new: bool) -> None:
+        if not is_new:
+            self._traps.count_stale(link)
+        elif self._traps.has_stale:
+            for fruitful in (link, *self.find([url_id(link.parent_url or link.url)]).values()):
+                self._traps.revive(fruitful)
+
+    def _allowed(self, links: Sequence[Link]) -> list[Link]:
+        for link in links:
+            link.reason = None if link.id in self._queue.links else self._limits.on_arrival(link)
+            link.state = State.SKIPPED if link.reason else State.LEASED
+        return [link for link in links if not link.reason]
 
     def _refusal(self, link: Link) -> Reason | None:
         allows = self._hosts[link.host].allows
         if reason := self._limits.at_turn(link):
             return reason
+        if self._traps.is_dry(link):
+            return Reason.TRAP
         if self._limits.site_is_full(link.url):
             return Reason.SITE_FULL
         return Reason.ROBOTS if allows and not allows(link.url) else None

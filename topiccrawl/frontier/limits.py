@@ -29,7 +29,7 @@ class Limits:
         self._domains = topic.domains
         self._allow = [re.compile(pattern) for pattern in topic.allow_urls]
         self._deny = [re.compile(pattern) for pattern in topic.deny_urls]
-        self._seeds = frozenset(topic.seeds)
+        self._seeds = {*topic.seeds, *(example.source for example in topic.examples + topic.counter_examples)}
         self._in_domains = lru_cache(maxsize=2**14)(self._look_up_domain)
         self.site_requests = site_requests
         """Requests to each site, answered or on their way."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from topiccrawl.evidence import NO_EVIDENCE
+from topiccrawl.evidence import NO_EVIDENCE, NO_TRAITS
 
 Rank = tuple[float, int]
 """Sorts best first: by priority, then by the order of discovery."""
@@ -32,6 +32,8 @@ class Link:
     boost: int = 0  # Scrapy's Request.priority, which seeds and redirects have
     attempts: int = 0
     evidence: bytes = NO_EVIDENCE
+    branch: int = 0  # see traps.py
+    traits: bytes = NO_TRAITS
     request: bytes | None = None  # as JSON, if a spider yielded it
 
     @property

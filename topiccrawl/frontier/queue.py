@@ -42,6 +42,13 @@ class Queue:
         self._offer([host])
         return link
 
+    def nth_priority(self, host: str, n: int) -> float:
+        """About that of the host's nth best link, or 0 if it has fewer."""
+        best = {
+            key: link.priority for _, _, key in self._heaps.get(host, [])[: 25 * n] if (link := self.links.get(key))
+        }
+        return sorted(best.values())[-n] if len(best) >= n else 0.0
+
     def rerank(self) -> None:
         self._prioritise(list(self.links.values()))
         self._rebuild()

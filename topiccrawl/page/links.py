@@ -55,8 +55,8 @@ class LinkFinder:
         for target in filter(None, map(self.resolve, scripts.pager_targets(script, self._url))):
             yield Anchor(target, "", block="script", pager=True)
         for href, text in scripts.written_links(script):
-            if target := self.resolve(href):
-                yield Anchor(target, one_line(text), block="script", pager=is_pager(None, text, target, self._url))
+            if url := self.resolve(href):
+                yield Anchor(url, one_line(text), block="script", pager=is_pager(None, text, url, self._url))
 
     def frames(self) -> Iterator[Anchor]:
         """Frames and a meta refresh."""

@@ -1,17 +1,24 @@
 """HTML to a Page."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import turbohtml
 
 from topiccrawl.page import dates, scripts
+from topiccrawl.page.canonical import trusted_canonical
 from topiccrawl.page.dom import one_line
 from topiccrawl.page.kinds import kind_of
 from topiccrawl.page.language import language_of
 from topiccrawl.page.links import LINKS, Anchor, LinkFinder
 from topiccrawl.page.main_text import find_main_text
 from topiccrawl.page.titles import find_title
+from topiccrawl.page.wishes import robots_wishes
 from topiccrawl.reasons import Reason
+
+MAX_TAGS = 1_000_000
+MAX_LINKS = 50_000
+MAX_DEPTH = 500  # the parser, like a browser, flattens what lies below 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,20 +28,27 @@ class Page:
     text: str
     language: str | None
     published: str | None
-    kind: Reason | None  # None for content
+    kind: Reason | None  # None for content that may be saved
     links: list[Anchor]
     canonical: str | None
 
 
-def read_page(html: str, url: str, encoding: str = "utf-8") -> Page:
+def read_page(html: str, url: str, encoding: str = "utf-8", robots: Sequence[str] = ()) -> Page | Reason:
+    """`robots` are the X-Robots-Tag headers. Gives a Reason for a page that is past a limit."""
+    if html.count("<") > MAX_TAGS:
+        return Reason.TOO_COMPLEX
     document = turbohtml.parse(html)
+    elements = document.select(LINKS)
+    if len(elements) > MAX_LINKS or _is_too_deep(document):
+        return Reason.TOO_COMPLEX
+    wishes = robots_wishes(document, robots)
     finder = LinkFinder(document, url, encoding)
     code = [script.text for script in document.select("script:not([src], [type*=json])")]
     published = dates.stated_date(document)
     canonical = document.select_one("link[rel=canonical i]")
     document.remove("script, style, template")
 
-    links = [*finder.in_markup(document.select(LINKS)), *(link for script in code for link in finder.in_script(script))]
+    links = [*finder.in_markup(elements), *(link for script in code for link in finder.in_script(script))]
     frames = list(finder.frames())
     redirects = [target for script in code for target in map(finder.resolve, scripts.redirects(script)) if target]
     title, heading = find_title(document)
@@ -47,16 +61,27 @@ def read_page(html: str, url: str, encoding: str = "utf-8") -> Page:
     kind = kind_of(title, main, url, forwards=bool(frames or redirects), paged=paged, dated=bool(published))
     if kind == Reason.STUB:  # on other pages, a script's redirect waits for a click or for a phone
         links = [link._replace(pager=True) for link in (*links, *(Anchor(target, title) for target in redirects))]
+    links = [] if kind in (Reason.MISSING, Reason.WALL) else links + frames
+    if len(links) > MAX_LINKS:
+        return Reason.TOO_COMPLEX
     return Page(
         url=url,
         title=title,
         text=main.text,
         language=language_of(f"{title} {main.text}"),
         published=None if kind else published,
-        kind=kind,
-        links=[] if kind in (Reason.MISSING, Reason.WALL) else links + frames,
-        canonical=finder.resolve(canonical.attr("href") or "#") if canonical else None,
+        kind=kind or (Reason.NOINDEX if wishes.noindex else None),
+        links=[link._replace(nofollow=True) for link in links] if wishes.nofollow else links,
+        canonical=trusted_canonical(finder.resolve(canonical.attr("href") or "#"), url) if canonical else None,
     )
+
+
+def _is_too_deep(document: turbohtml.Document) -> bool:
+    level: list[turbohtml.Node] = [document]
+    for _ in range(MAX_DEPTH):
+        if not (level := [child for node in level for child in node.children]):
+            return False
+    return True
 
 
 def _without_title(text: str, title: str) -> str:

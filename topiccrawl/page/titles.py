@@ -29,7 +29,7 @@ def find_title(document: Document) -> tuple[str, Element | None]:
     echoes = [(text, element) for text, element in headings if any(_echoes(_letters(text), claim) for claim in claims)]
     if echoes:
         # A logo repeats the site's name, and is a link home or stands at the end of <title>.
-        return max(echoes, key=lambda echo: _merit(*echo, claims))
+        return max(echoes, key=lambda echo: _merit(echo[0], echo[1], claims))
     h1 = next(((text, element) for text, element in headings if element.tag == "h1" and not _is_logo(element)), None)
     if h1 and (not full or (len(parts) == 1 and size(h1[0]) > size(full))):
         return h1

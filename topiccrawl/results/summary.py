@@ -21,6 +21,7 @@ _ADVICE: dict[str, str] = {
     Reason.EXCLUDED: "Pages have a word in `exclude`: one occurrence drops a page.",
     Reason.TOO_OLD: "Pages are dated before `since`: try an earlier date.",
     Reason.NO_TEXT: "Pages have no text: the site may build them with scripts.",
+    Reason.LIST: "Lists are followed but not saved: a larger max_pages may reach their articles.",
     Reason.OFF_SITE: "Links lead outside allowed_domains: add the domains that you want.",
     Reason.URL_RULE: "allow_urls or deny_urls refuses links: list pages must be allowed too, as they lead to the rest.",
     Reason.ROBOTS: "robots.txt forbids links: try other seeds.",
@@ -33,7 +34,7 @@ _ADVICE: dict[str, str] = {
 def opening(crawl: Crawl) -> Iterator[str]:
     topic = crawl.job.topic
     keywords = [word if weight == 1 else f"{word} ({weight:.2g})" for word, weight in crawl.keywords.items()]
-    yield f"Keywords: {_some(keywords, SHOWN_KEYWORDS, ' | ')}"
+    yield f"Keywords: {_some(keywords, SHOWN_KEYWORDS, ' | ') or 'from the examples'}"
     for label, words in (("Required", topic.require), ("Excluded", topic.exclude)):
         if words:
             yield f"{label}: {_some(words, SHOWN_KEYWORDS, ' | ')}"
@@ -44,16 +45,20 @@ def opening(crawl: Crawl) -> Iterator[str]:
 
 
 def summary(crawl: Crawl, stop: str) -> str:
+    if crawl.fault:
+        return f"error: {crawl.fault}"
     saved, skipped = crawl.verdicts[Reason.SAVED], crawl.database.links.skipped()
     lines = [f"Fetched {crawl.answered:,}, saved {saved:,}. Stopped because {_STOPS.get(stop, stop)}."]
+    blocked = _some(crawl.database.blocked_sites())
+    blocked_line = [f"Blocked by a login or a bot check: {blocked}"] if blocked else []
     if not crawl.database.has_pages() and stop in set(Stop):
         lines = [f"Fetched {crawl.answered:,}, saved 0. No seed gave a page. Check the seeds and the network:"]
         lines += [f"  {url}: {cause}" for url, cause in islice(_seed_failures(crawl), 4 * SHOWN)]
-        return "\n".join(lines)
+        return "\n".join(lines + blocked_line)
     dropped = Counter({verdict: n for verdict, n in crawl.verdicts.items() if verdict != Reason.SAVED})
     failing = [f"{host.name} ({host.trouble})" for host in crawl.hosts if host.failures]
     details = {"Not saved": _counts(dropped), "Not fetched": _counts(skipped), "Unreachable": _some(failing)}
-    lines += [f"{label}: {text}" for label, text in details.items() if text]
+    lines += [f"{label}: {text}" for label, text in details.items() if text] + blocked_line
     if not saved:
         lines += ["Nothing was saved.", *(f"  {advice}" for advice in _advice(crawl, dropped + skipped))]
     out = crawl.job.out.resolve()

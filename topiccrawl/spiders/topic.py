@@ -3,7 +3,7 @@
 import os
 from collections.abc import AsyncIterator
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NoReturn, Self, cast
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
@@ -13,9 +13,12 @@ from scrapy.spidermiddlewares.referer import RefererMiddleware
 
 from topiccrawl import internals
 from topiccrawl.crawl import Crawl
+from topiccrawl.examples import Examples
 from topiccrawl.frontier.link import Link
 from topiccrawl.items import page_item
 from topiccrawl.options import Options
+from topiccrawl.page.download import Download
+from topiccrawl.reading import Reading
 from topiccrawl.reasons import Reason
 from topiccrawl.topic_input import read_job
 from topiccrawl.visit import Visit
@@ -30,6 +33,7 @@ class TopicSpider(Spider):
     name = "topic"
     crawl: Crawl
     _workers: Workers
+    _examples: Examples | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, **arguments: Any) -> Self:
@@ -45,13 +49,21 @@ class TopicSpider(Spider):
         job = read_job({name: value for name, value in arguments.items() if name not in own})
         spider = super().from_crawler(crawler, **{name: arguments[name] for name in own})
         spider.crawl = Crawl(job, Options.from_settings(crawler.settings))
-        analyser = "topiccrawl.analysis:Analyser", job.topic, spider.crawl.keywords
-        spider._workers = Workers(spider.crawl.options.workers or min(os.cpu_count() or 1, MAX_WORKERS), *analyser)
+        spider._start_workers()
         crawler.signals.connect(spider._release, signals.engine_stopped)
         internals.keep_cookies_offline()
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
+        if self.crawl.options.model:
+            await self._analyse(Download("", b"\0"))  # a model that cannot be loaded costs no request
+        if self.crawl.needs_teaching:
+            self._examples = Examples(self.crawl, self._analyse)
+            for url in self._examples.missing:
+                yield Request(
+                    url, self.keep_example, priority=SEED_PRIORITY + 1, dont_filter=True, cb_kwargs={"source": url}
+                )
+            await self._learn_from(self._examples)
         for url in self.crawl.job.topic.seeds:
             yield Request(url, priority=SEED_PRIORITY)
 
@@ -64,11 +76,7 @@ class TopicSpider(Spider):
 
     async def parse(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
         visit: Visit = response.meta["visit"]
-        try:
-            page = await self._workers.run(response.body, visit.link.url)
-        except WorkerError as error:
-            self.crawl.halt(str(error))
-            raise CloseSpider(str(error), error=True) from None
+        page = await self._analyse(_download(response))
         if isinstance(page, Failure):
             visit.conclude(Reason.UNREADABLE, page.cause)
             return
@@ -76,10 +84,40 @@ class TopicSpider(Spider):
             visit.conclude(page)
             return
         visit.page = page
-        item = page_item(visit, page)
-        if self.crawl.options.keep_html:
-            item["html"] = response.text
-        yield item
+        yield page_item(visit, page)
+
+    def keep_example(self, response: Response, source: str) -> None:
+        response.meta["visit"].conclude(Reason.EXAMPLE)
+        if self._examples:
+            self._examples.downloads[source] = _download(response)
+
+    async def _learn_from(self, examples: Examples) -> None:
+        await examples.wait()
+        if not self.crawl.keywords:
+            self.crawl.keywords |= await examples.keywords() or self._halt("no example could be read: give keywords")
+            self.logger.info("Keywords from the examples: %s", " | ".join(self.crawl.keywords))
+            await self._workers.close()
+            self._start_workers()
+        async for page, on_topic in examples.pages():
+            self.crawl.relevance.teach(page, on_topic)
+        self.crawl.mark_taught()
+
+    def _start_workers(self) -> None:
+        crawl, options = self.crawl, self.crawl.options
+        limit = options.workers or (1 if options.model else min(os.cpu_count() or 1, MAX_WORKERS))
+        self._workers = Workers(
+            limit, "topiccrawl.analysis:Analyser", crawl.job.topic, crawl.keywords, options.model, options.keep_html
+        )
+
+    async def _analyse(self, download: Download) -> Reading | Reason | Failure:
+        try:
+            return cast("Reading | Reason | Failure", await self._workers.run(download))
+        except WorkerError as error:
+            self._halt(str(error))
+
+    def _halt(self, cause: str) -> NoReturn:
+        self.crawl.halt(cause)
+        raise CloseSpider("halted", error=True)
 
     async def _release(self) -> None:
         await self._workers.close()
@@ -88,3 +126,9 @@ class TopicSpider(Spider):
     @cached_property
     def _referer(self) -> RefererMiddleware | None:
         return self.crawler.get_spider_middleware(RefererMiddleware)
+
+
+def _download(response: Response) -> Download:
+    content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
+    robots = tuple(value.decode("latin-1") for value in response.headers.getlist("X-Robots-Tag"))
+    return Download(response.meta["visit"].link.url, response.body, content_type, robots)

@@ -30,7 +30,6 @@ class Fetch(NamedTuple):
     verdict: str
     detail: str | None = None
     score: float | None = None
-    fingerprint: int | None = None
 
 
 _FETCH_COLUMNS = ", ".join(Fetch._fields)
@@ -45,6 +44,7 @@ class Record:
     links: Sequence[Link]
     line: bytes | None = None
     targets: Sequence[int] = ()
+    copy_keys: Sequence[int] = ()
 
 
 class Database:
@@ -72,6 +72,8 @@ class Database:
                 if record.fetch.verdict == Reason.SAVED:
                     end = self.lines_end() + len(record.line)
                     self._db.execute("INSERT INTO saved VALUES (?, ?)", (end, cursor.lastrowid))
+                    keys = ((key, cursor.lastrowid) for key in record.copy_keys)
+                    self._db.executemany("INSERT OR IGNORE INTO copy_keys VALUES (?, ?)", keys)
 
     def note(self, name: str) -> bytes | None:
         row = self._db.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
@@ -105,8 +107,32 @@ class Database:
     def best_off_topic(self) -> Fetch | None:
         return self._fetch("WHERE verdict = ? ORDER BY score DESC", Reason.OFF_TOPIC)
 
-    def saved_fingerprints(self) -> dict[int, str]:
-        return dict(self._db.execute("SELECT fingerprint, url FROM saved JOIN fetches ON fetch = number"))
+    def saved_line(self, link: int) -> bytes | None:
+        query = "SELECT line FROM pages JOIN fetches ON fetch = number WHERE link = ? AND verdict = ?"
+        row = self._db.execute(query, (link, Reason.SAVED)).fetchone()
+        return zstandard.decompress(row[0]) if row else None
+
+    def sharing_keys(self, keys: Sequence[int], limit: int) -> Iterator[tuple[str, bytes]]:
+        """The URL and line of the saved pages that have the first key, or else the most of the others."""
+        query = "SELECT fetch FROM copy_keys WHERE key = ? ORDER BY fetch DESC LIMIT ?"
+        shared: Counter[int] = Counter()
+        for key in keys:
+            shared.update(
+                {fetch: len(keys) if key == keys[0] else 1 for (fetch,) in self._db.execute(query, (key, limit))}
+            )
+        for fetch, _ in shared.most_common(limit):
+            query = "SELECT url, line FROM pages JOIN fetches ON fetch = number WHERE fetch = ?"
+            url, line = self._db.execute(query, (fetch,)).fetchone()
+            yield url, zstandard.decompress(line)
+
+    def blocked_sites(self) -> list[str]:
+        """Those that refused the crawler, or asked for a login, at least as often as they gave a page."""
+        query = """SELECT url, CASE WHEN status IN (401, 403, 412) OR verdict = ? THEN 1 ELSE -1 END FROM fetches
+                   WHERE status IN (401, 403, 412) OR score IS NOT NULL"""
+        balance: dict[str, int] = {}
+        for url, weight in self._db.execute(query, (Reason.WALL,)):
+            balance[site(url)] = balance.get(site(url), 0) + weight
+        return [name for name, total in balance.items() if total >= 0]
 
     def graph(self) -> Iterator[tuple[int, NDArray[np.int64]]]:
         rows = self._db.execute("SELECT link, targets FROM pages JOIN fetches ON fetch = number")

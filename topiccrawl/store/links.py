@@ -9,6 +9,7 @@ from operator import attrgetter
 import orjson
 
 from topiccrawl.frontier.link import Link, Rank, State
+from topiccrawl.reasons import Reason
 
 _COLUMNS = [field.name for field in fields(Link)]
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM links"
@@ -51,16 +52,15 @@ class LinkTable:
         return self._select("WHERE parent_url IS NULL ORDER BY found")
 
     def skipped(self) -> Counter[str]:
-        rows = self._db.execute(f"SELECT reason, count(*) FROM links WHERE state = {State.SKIPPED} GROUP BY reason")
+        rows = self._db.execute("SELECT reason, count(*) FROM links WHERE reason IS NOT NULL GROUP BY reason")
         return Counter(dict(rows))
-
-    def last_found(self) -> int:
-        """Links on disk do not count: the order only breaks ties, and looking at them all would slow a resume."""
-        return int(self._db.execute(f"SELECT max(found) FROM links WHERE state = {State.LEASED}").fetchone()[0] or 0)
 
     def reconsider_skipped(self) -> None:
         with self._db:
-            self._db.execute(f"UPDATE links SET state = {State.STORED}, reason = NULL WHERE state = {State.SKIPPED}")
+            self._db.execute(
+                f"UPDATE links SET state = {State.STORED}, reason = NULL WHERE state = {State.SKIPPED} AND reason != ?",
+                (Reason.NOFOLLOW,),
+            )
 
     def reopen_seeds(self) -> None:
         with self._db:

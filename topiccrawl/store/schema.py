@@ -16,7 +16,7 @@ CREATE TABLE links (
     id INTEGER PRIMARY KEY, url TEXT NOT NULL, host TEXT NOT NULL, found INTEGER NOT NULL,
     state INTEGER NOT NULL, reason TEXT, depth INTEGER NOT NULL, tunnel INTEGER NOT NULL,
     parent_url TEXT, anchor TEXT NOT NULL, priority REAL NOT NULL, boost INTEGER NOT NULL,
-    attempts INTEGER NOT NULL, evidence BLOB NOT NULL, request BLOB
+    attempts INTEGER NOT NULL, evidence BLOB NOT NULL, branch INTEGER NOT NULL, traits BLOB NOT NULL, request BLOB
 );
 CREATE INDEX links_stored ON links (host, priority DESC, found) WHERE state = 0;
 CREATE INDEX links_leased ON links (found) WHERE state = 1;
@@ -25,7 +25,6 @@ CREATE INDEX links_leased ON links (found) WHERE state = 1;
 CREATE TABLE fetches (
     number INTEGER PRIMARY KEY, link INTEGER NOT NULL, attempt INTEGER NOT NULL, url TEXT NOT NULL,
     fetched_at TEXT NOT NULL, status INTEGER NOT NULL, verdict TEXT NOT NULL, detail TEXT, score REAL,
-    fingerprint INTEGER,
     UNIQUE (link, attempt)
 );
 
@@ -34,5 +33,8 @@ CREATE TABLE pages (fetch INTEGER PRIMARY KEY REFERENCES fetches, line BLOB NOT 
 
 -- The pages that were saved, and where each one's line ends in pages.jsonl.
 CREATE TABLE saved (line_end INTEGER PRIMARY KEY, fetch INTEGER NOT NULL REFERENCES fetches);
+
+-- What saved pages may share with their copies.
+CREATE TABLE copy_keys (key INTEGER, fetch INTEGER REFERENCES fetches, PRIMARY KEY (key, fetch)) WITHOUT ROWID;
 COMMIT;
 """

@@ -2,11 +2,16 @@
 
 from charset_normalizer import from_bytes
 
-# A short GBK file is misread unless the choice is this narrow.
+# The fewer the candidates, the surer the choice. A short GBK file is misread unless it is this narrow.
 FILE_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+PAGE_ENCODINGS = [*FILE_ENCODINGS, "big5hkscs", "cp950", "cp1252"]
 
 
-def decode(data: bytes, encodings: list[str] | None = None) -> tuple[str, str] | None:
-    """The text of `data` and its encoding, or None if it is not text."""
-    match = from_bytes(data, cp_isolation=encodings, preemptive_behaviour=False).best()
-    return None if match is None else (str(match), match.encoding)
+def encoding_of(data: bytes, candidates: list[str]) -> str | None:
+    """The candidate in which all of `data` reads best, if there is one."""
+    match = from_bytes(data, cp_isolation=candidates, preemptive_behaviour=False).best()
+    return match.encoding if match else None
+
+
+def decode(data: bytes, encoding: str) -> str:
+    return data.decode(encoding, "replace").removeprefix("\ufeff")

@@ -28,6 +28,10 @@ _STOP_WORDS = frozenset(
         themselves then there therefore these they this those though three through thus to too toward two under until
         up upon us use used very via want was way we well were what when where whether which while who whom whose why
         will with within without would yet you your don doesn isn ll ve re
+        january february march april may june july august september october november december jan feb mar apr jun jul
+        aug sep oct nov dec monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat
+        一月 二月 三月 四月 五月 六月 七月 八月 九月 十月 十一月 十二月 星期 星期一 星期二 星期三 星期四 星期五 星期六
+        星期日 星期天 周一 周二 周三 周四 周五 周六 周日
     """)
     .split()
 )
@@ -35,13 +39,14 @@ _STOP_WORDS = frozenset(
 
 @lru_cache(maxsize=2**17)
 def term(word: str) -> int:
-    return xxh32_intdigest(word.encode()) % DIMENSIONS
+    """Never 0, which stands for no term."""
+    return xxh32_intdigest(word.encode()) % (DIMENSIONS - 1) + 1
 
 
 @lru_cache(maxsize=2**17)
 def idf(word: str) -> float:
-    """0 for a word that says nothing about a subject: a stop word, a number or a single character."""
-    if len(word) < 2 or word in _STOP_WORDS or word[-1].isdigit():
+    """0 for a word that says nothing about a subject: a stop word, a number, a month, a weekday or a single character."""
+    if len(word) < 2 or word in _STOP_WORDS or word[0].isdigit():
         return 0.0
     return min(idf_table().get(word, DEFAULT_IDF), DEFAULT_IDF) if HAN_RUN.match(word) else DEFAULT_IDF
 

@@ -3,14 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topiccrawl.frontier.link import Link
+from topiccrawl.memory import Learner
 from topiccrawl.options import Options
 from topiccrawl.reading import Reading
 from topiccrawl.text.vector import Floats
+from topiccrawl.topic_input import Job
 
 Graph = Iterable[tuple[int, NDArray[np.int64]]]
 """Each fetched link's id, with the ids of the links on its page."""
@@ -26,19 +29,22 @@ class Outcome:
     fruitful: bool = False  # the page is on topic: a tunnel ends here
 
 
-class Strategy(ABC):
+class Strategy(Learner, ABC):
     """Subclass it, and name the class in TOPIC_STRATEGY."""
 
-    def __init__(self, options: Options) -> None:
-        self.options = options
+    patience: ClassVar[float] = 0.0
+    """While a host with many good links rests, links below this share of their priority are held back."""
+
+    def __init__(self, job: Job, options: Options) -> None:
+        self.job, self.options = job, options
 
     @abstractmethod
     def rank(self, links: Sequence[Link]) -> Floats:
         """A priority from 0 to 1 for each link. Of equal ones, the first found is fetched first."""
 
-    def learn(self, outcome: Outcome, links: Sequence[Link]) -> bool:
-        """Take in a fetch and its page's unfetched links. Return True to have all waiting links ranked again."""
+    def learn(self, outcome: Outcome, revealed: Sequence[Link]) -> bool:
+        """Take in a fetch and the new links on its page. Return True to have all waiting links ranked again."""
         return False
 
-    def resume(self, graph: Graph) -> None:  # noqa: B027
+    def resume(self, graph: Graph) -> None:
         """Take in what earlier runs of this crawl fetched."""

@@ -27,6 +27,6 @@ class BestFirst(Strategy):
     """Keywords in a link's anchor, context and URL, and the scores of the pages that link to it."""
 
     def rank(self, links: Sequence[Link]) -> Floats:
-        evidence = Evidence.unpack([link.evidence for link in links])
-        priority = sum(share * evidence.best[:, cue] for cue, share in SHARES.items())
-        return np.asarray(priority)
+        best = Evidence.unpack([link.evidence for link in links]).best.copy()
+        best[:, Cue.PARENT] = np.maximum(best[:, Cue.PARENT], best[:, Cue.HUB])  # a list has no score of its own
+        return np.asarray(sum(share * best[:, cue] for cue, share in SHARES.items()))

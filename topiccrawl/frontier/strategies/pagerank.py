@@ -10,6 +10,7 @@ from topiccrawl.frontier.link import Link
 from topiccrawl.frontier.strategies.base import Graph, Outcome, Strategy
 from topiccrawl.options import Options
 from topiccrawl.text.vector import Floats
+from topiccrawl.topic_input import Job
 
 # A large graph is ranked again when it has grown by this share, which keeps the cost of a page constant.
 GROWTH = 0.05
@@ -28,8 +29,8 @@ def pagerank(sources: NDArray[np.integer], targets: NDArray[np.integer], size: i
 
 
 class PageRank(Strategy):
-    def __init__(self, options: Options) -> None:
-        super().__init__(options)
+    def __init__(self, job: Job, options: Options) -> None:
+        super().__init__(job, options)
         self._sources, self._targets = array("q"), array("q")
         self._ranked_edges = 0
         self._ids: NDArray[np.int64] = np.zeros(1, np.int64)  # sorted
@@ -41,7 +42,7 @@ class PageRank(Strategy):
             self._add(source, targets.tolist())
         self._update()
 
-    def learn(self, outcome: Outcome, links: Sequence[Link]) -> bool:
+    def learn(self, outcome: Outcome, revealed: Sequence[Link]) -> bool:
         if outcome.page:
             self._add(outcome.link.id, outcome.page.links.ids)
         return self._update()

@@ -1,0 +1,64 @@
+"""Online logistic regression over a link's signals and hashed traits."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from topiccrawl.evidence import TRAIT_COLUMNS, Trait
+from topiccrawl.frontier.strategies.signals import SIGNAL_STEP, SIGNALS, TRAIT_STEPS, Features
+from topiccrawl.text.vector import DIMENSIONS, Floats
+
+# A word has one weight in an anchor, and others in a URL and a context.
+_OFFSETS = np.array([7919 * list(Trait).index(kind) for kind in TRAIT_COLUMNS], np.int32)
+
+
+class Predictor:
+    """Predicts one field of Belief.
+
+    The learning rate is 1 and never falls, so recent pages count most; each feature is scaled to its own step.
+    """
+
+    def __init__(self, field: str) -> None:
+        self._signal_step = getattr(SIGNAL_STEP, field)
+        self._trait_steps = np.array([getattr(TRAIT_STEPS[kind], field) for kind in TRAIT_COLUMNS], np.float32)
+        priors = [getattr(belief, field) / self._signal_step for belief in SIGNALS.values()]
+        self.weights = np.concatenate([np.zeros(DIMENSIONS + _OFFSETS.max()), priors], dtype=np.float32)
+
+    def predict(self, links: Features) -> Floats:
+        """As the model would, without building a matrix: this runs for every link of every page."""
+        odds = self._signal_step * (links.signals @ self.weights[-len(SIGNALS) :])
+        odds += self.weights.take(_columns(links)) @ self._trait_steps
+        return np.asarray(1 / (1 + np.exp(-odds.clip(-30, 30), dtype=float)))
+
+    def learn(self, links: Features, outcomes: Floats) -> None:
+        """Each outcome is from 0 to 1, and counts as that much of a yes and the rest of a no."""
+        from scipy.sparse import csr_array
+
+        size = len(self.weights)
+        signal_columns = np.broadcast_to(np.arange(size - len(SIGNALS), size), links.signals.shape)
+        columns = np.hstack([_columns(links), signal_columns], dtype=np.int32).repeat(2, axis=0)
+        values = np.hstack([(links.traits > 0) * self._trait_steps, self._signal_step * links.signals]).repeat(
+            2, axis=0
+        )
+        starts = np.arange(0, columns.size + 1, columns.shape[1], dtype=np.int32)
+        rows = csr_array((values.ravel(), columns.ravel(), starts), shape=(len(columns), size), dtype=np.float32)
+        shares = np.stack([outcomes, 1 - outcomes], axis=1).ravel()
+        self._model.coef_ = self.weights[np.newaxis]
+        self._model.partial_fit(rows, np.tile([1, 0], len(outcomes)), sample_weight=shares)
+        self.weights = self._model.coef_[0]
+
+    @cached_property
+    def _model(self) -> Any:
+        from sklearn.linear_model import SGDClassifier  # takes most of a second, so not before the first request
+
+        model = SGDClassifier(
+            "log_loss", penalty=None, learning_rate="constant", eta0=1, fit_intercept=False, shuffle=False
+        )
+        model.classes_, model.intercept_ = np.array([0, 1]), np.zeros(1, np.float32)
+        return model
+
+
+def _columns(links: Features) -> Any:
+    """An empty place stays in column 0, whose weight never changes."""
+    return links.traits + _OFFSETS * (links.traits > 0)

@@ -1,0 +1,97 @@
+"""What the adaptive strategy knows of a link, and what it believes before it has learned anything.
+
+The numbers were found by searching for the best harvest on the tuning tasks: see docs/benchmarks.md.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccrawl.evidence import Cue, Evidence, Trait, unpack_traits
+from topiccrawl.frontier.link import Link
+from topiccrawl.text.profile import Profile
+from topiccrawl.text.vector import Floats
+
+
+class Belief(NamedTuple):
+    """One number for each thing that is predicted of a link."""
+
+    hit: float = 0.0  # its page is relevant
+    lead: float = 0.0  # its page reveals promising links
+    dead: float = 0.0  # it has no page
+
+
+# The weight that each signal starts with, in log odds.
+SIGNALS = {
+    "bias": Belief(-5.2, -4.8, -3),
+    "anchor": Belief(0.8, 2.4),
+    "whole anchor": Belief(2.2),
+    "context": Belief(2.1, 1.1),
+    "whole context": Belief(2.3),
+    "url": Belief(1.3),
+    "relevant parents": Belief(1.5, 0.4),
+    "mean parent": Belief(0.9),
+    "other parents": Belief(-0.2),
+    "name affinity": Belief(1.7, 0.4),
+    "context affinity": Belief(0.5),
+    "hub": Belief(1.9),
+    "pager": Belief(-3, 2.5),
+    "pager of a hub": Belief(0, 6.7),
+    "next part": Belief(6),
+    "near a seed": Belief(0, 2.1),
+    "meaning": Belief(6, 2),
+}
+
+# How far one outcome moves the weights of the signals, and of each kind of trait, which start at 0.
+SIGNAL_STEP = Belief(0.21, 0.10, 0.14)
+TRAIT_STEPS = {
+    Trait.HOST: Belief(0.15, 0.15, 0.2),
+    Trait.SHAPE: Belief(0.23, 0.30, 0.4),
+    Trait.FOLDER: Belief(0.30, 0.28, 0.4),
+    Trait.BLOCK: Belief(0.27, 0.30, 0.4),
+    Trait.ANCHOR_WORDS: Belief(0.49, 0.30, 0.4),
+    Trait.URL_WORDS: Belief(0.20, 0.15, 0.2),
+    Trait.CONTEXT_WORDS: Belief(0.18, 0.15, 0.2),
+    Trait.GROUPS: Belief(0.33, 0.20, 0.4),
+}
+
+
+class Features(NamedTuple):
+    """A row for each link."""
+
+    signals: Floats  # in the order of SIGNALS
+    traits: NDArray[np.int32]
+
+
+def features(links: Sequence[Link], profile: Profile) -> Features:
+    evidence = Evidence.unpack([link.evidence for link in links])
+    traits = unpack_traits([link.traits for link in links])
+    best, total = evidence.best, evidence.total
+
+    def affinity(*kinds: Trait) -> Floats:
+        words = traits[:, kinds[0].columns.start : kinds[-1].columns.stop]
+        return np.asarray(profile.affinity(words).sum(axis=1) / np.maximum(np.count_nonzero(words, axis=1), 1))
+
+    context = evidence.mean(Cue.CONTEXT)
+    values = {
+        "bias": np.ones(len(links)),
+        "anchor": best[:, Cue.ANCHOR],
+        "whole anchor": best[:, Cue.ANCHOR] ** 2,  # a whole keyword is worth much more than a part of one
+        "context": context,
+        "whole context": context**2,
+        "url": best[:, Cue.URL],
+        "relevant parents": np.log1p(total[:, Cue.PARENT]),
+        "mean parent": evidence.mean(Cue.PARENT),
+        "other parents": np.log1p(np.maximum(total[:, Cue.SEEN] - total[:, Cue.PARENT] - 1, 0)),
+        "name affinity": affinity(Trait.ANCHOR_WORDS, Trait.URL_WORDS),
+        "context affinity": affinity(Trait.CONTEXT_WORDS),
+        "hub": evidence.mean(Cue.HUB),
+        "pager": best[:, Cue.PAGER],
+        "pager of a hub": best[:, Cue.PAGER] * best[:, Cue.HUB],
+        "next part": best[:, Cue.PART],
+        "near a seed": np.array([link.depth for link in links]).clip(min=1) ** -2.0,
+        "meaning": best[:, Cue.MEANING],
+    }
+    return Features(np.array([values[name] for name in SIGNALS], np.float32).T, traits)

@@ -1,0 +1,43 @@
+"""Keeps what a crawl's learners know in crawl.db."""
+
+from time import monotonic
+
+import orjson
+
+from topiccrawl.memory import Learner, pack, unpack
+from topiccrawl.store.database import Database
+from topiccrawl.topic import Topic
+from topiccrawl.urls import digest
+
+# A crash costs at most this much learning: these seconds, or this share of the pages. It costs no page.
+SECONDS = 10.0
+SHARE, MIN_PAGES = 0.25, 20
+
+
+class Learning:
+    """What was learned for one meaning of the topic is not used for another."""
+
+    def __init__(self, database: Database, topic: Topic, model: str | None, learners: list[Learner]) -> None:
+        self._database = database
+        meaning = topic.model_dump(include={"keywords", "description", "examples", "counter_examples"})
+        self.prefix = f"learned/{digest(orjson.dumps([meaning, model], option=orjson.OPT_SORT_KEYS)):x}"
+        self._learners = {f"{self.prefix}/{type(learner).__qualname__}": learner for learner in learners}
+        for name, learner in self._learners.items():
+            if stored := database.note(name):
+                learner.restore(unpack(stored))
+        self._pages = self._saved_pages = 0
+        self._saved_at = monotonic()
+
+    def count_page(self) -> None:
+        self._pages += 1
+        if (
+            self._pages - self._saved_pages >= max(MIN_PAGES, SHARE * self._pages)
+            or monotonic() > self._saved_at + SECONDS
+        ):
+            self.save()
+
+    def save(self) -> None:
+        for name, learner in self._learners.items():
+            if memory := learner.memory():
+                self._database.write_note(name, pack(memory))
+        self._saved_pages, self._saved_at = self._pages, monotonic()

@@ -1,0 +1,80 @@
+"""Keywords, widened by what the crawl's confident pages have in common.
+
+Only the user's keywords and examples choose the pages that teach. What was learned never
+chooses its own teachers, so it cannot drift; and with no teacher, nothing passes.
+"""
+
+from math import exp, log
+from typing import NamedTuple
+
+from topiccrawl.evidence import Evidence
+from topiccrawl.memory import Memory, nested, part
+from topiccrawl.options import Options
+from topiccrawl.reading import Reading
+from topiccrawl.relevance.base import Relevance
+from topiccrawl.text.profile import Profile
+
+
+class Signs(NamedTuple):
+    bias: float
+    density: float  # the log of the share of the words that are keywords
+    title: float  # a keyword in the title
+    examples: float  # more like the examples than like the counter-examples
+    meaning: float  # the model's similarity, if there is a model
+    likeness: float = 0.0  # more like the confident pages than like the others
+
+
+# Weights in log odds, fitted to the tuning tasks: see docs/benchmarks.md.
+TEACHER = Signs(6.9, 1.35, 0.6, 20, 12)
+STUDENT = Signs(3.9, 0.82, 0.8, 16, 8, 10)
+
+PASSING_MENTION = 0.7  # of one keyword: this much counts for nothing
+PADDING = 50  # words added to a page's length, or any short text would be dense
+LEAST_DENSITY = 0.001
+BY_CHANCE = 0.08  # the cosine of two unrelated pages in one language
+SURELY_ON, SURELY_OFF = 0.6, 0.2
+
+
+class Learned(Relevance):
+    def __init__(self, keywords: dict[str, float], options: Options) -> None:
+        super().__init__(keywords, options)
+        self._crawled, self._examples = Profile(), Profile()
+
+    def score(self, page: Reading, inbound: Evidence) -> float:
+        return _chance(STUDENT, self._signs(page)._replace(likeness=self._likeness(page)))
+
+    def learn(self, page: Reading, score: float) -> None:
+        chance = _chance(TEACHER, self._signs(page))
+        if chance > SURELY_ON:
+            self._crawled.add(page.body.vector, True, chance)
+        elif chance < SURELY_OFF and score < self.threshold:
+            self._crawled.add(page.body.vector, False, 1 - chance)
+
+    def teach(self, page: Reading, on_topic: bool) -> None:
+        self._examples.add(page.body.vector, on_topic)
+        self._crawled.add(page.body.vector, on_topic)
+
+    def memory(self) -> Memory:
+        return nested("crawled", self._crawled.memory()) | nested("examples", self._examples.memory())
+
+    def restore(self, memory: Memory) -> None:
+        self._crawled.restore(part("crawled", memory))
+        self._examples.restore(part("examples", memory))
+
+    def _signs(self, page: Reading) -> Signs:
+        in_title = sum(self.keywords[keyword] for keyword in page.heading.hits)
+        mentions = in_title + sum(self.keywords[keyword] * count for keyword, count in page.body.hits.items())
+        density = max(mentions - PASSING_MENTION, 0) / (page.body.length + PADDING)
+        unlike = like = 0.0
+        if self._examples.pages.any():
+            unlike, like = (self._examples.cosines(page.body.vector) - BY_CHANCE).clip(min=0).tolist()
+        return Signs(1, log(density + LEAST_DENSITY), min(in_title, 1), like - unlike, page.meaning)
+
+    def _likeness(self, page: Reading) -> float:
+        off, on = self._crawled.cosines(page.body.vector)
+        trust = (self._crawled.pages / (self._crawled.pages + 2)).prod()
+        return float(trust * (on - off))
+
+
+def _chance(weights: Signs, signs: Signs) -> float:
+    return 1 / (1 + exp(-sum(weight * sign for weight, sign in zip(weights, signs, strict=True))))

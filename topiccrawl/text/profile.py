@@ -1,0 +1,50 @@
+"""Which words the pages on a topic use, and which the other pages use."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccrawl.memory import Learner, Memory
+from topiccrawl.text.vector import DIMENSIONS, Floats, Vector
+
+RARE = 0.0024  # a word whose mean weight is far below this says nothing either way
+PRIOR_PAGES = 2.5  # so that the first pages do not speak for all
+
+OFF, ON = 0, 1
+
+
+class Profile(Learner):
+    """The sum of the pages' vectors on each side."""
+
+    def __init__(self) -> None:
+        self._sums = np.zeros((2, DIMENSIONS), np.float32)
+        self._squared_norms = np.zeros(2)
+        self.pages = np.zeros(2)
+
+    def add(self, vector: Vector, on_topic: bool, weight: float = 1.0) -> None:
+        side, added = int(on_topic), weight * _unit(vector)
+        self._squared_norms[side] += 2 * self._sums[side, vector.terms] @ added + added @ added
+        self._sums[side, vector.terms] += added
+        self.pages[side] += weight
+
+    def affinity(self, terms: NDArray[np.int32]) -> Floats:
+        """For each term, the log of how much more it is used on the topic than off it."""
+        off, on = (
+            sums.take(terms) / np.float32(pages + PRIOR_PAGES)
+            for sums, pages in zip(self._sums, self.pages, strict=True)
+        )
+        return np.asarray(np.log((on + np.float32(RARE)) / (off + np.float32(RARE))))
+
+    def cosines(self, vector: Vector) -> Floats:
+        """The similarity to each side, OFF and ON."""
+        return np.asarray(self._sums[:, vector.terms] @ _unit(vector) / np.sqrt(self._squared_norms + 1e-9))
+
+    def memory(self) -> Memory:
+        return {"sums": self._sums, "squared_norms": self._squared_norms, "pages": self.pages}
+
+    def restore(self, memory: Memory) -> None:
+        self._sums, self._squared_norms, self.pages = memory["sums"], memory["squared_norms"], memory["pages"]
+
+
+def _unit(vector: Vector) -> Floats:
+    damped = np.sqrt(vector.weights)  # so that one repeated word is not the whole page
+    return np.asarray(damped / max(float(np.linalg.norm(damped)), 1e-9))
