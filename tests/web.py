@@ -170,7 +170,7 @@ class Crawler:
         self.processes = []
 
     def start(self, *seeds, topic_file=None, spider="topic", proxy=None, env=None, extra=(), preexec=None, **values):
-        defaults = {"out": self.out, "DOWNLOAD_DELAY": 0}
+        defaults = {"out": self.out, "DOWNLOAD_DELAY": 0, "TOPIC_OUTAGE_WAIT": 2}
         if seeds:
             defaults["seeds"] = ",".join(getattr(seed, "url", seed) for seed in seeds)
         if topic_file is None:

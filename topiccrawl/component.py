@@ -27,3 +27,8 @@ def visit_of(request: Request) -> Visit | None:
     """None for a request that did not come from the scheduler, such as one for robots.txt."""
     visit: Visit | None = request.meta.get("visit")
     return visit if visit and not visit.over else None
+
+
+def again(request: Request) -> Request:
+    """The request sent back to the frontier, without using up one of its retries."""
+    return request.replace(meta={**request.meta, "skip_dupefilter_once": True})

@@ -1,12 +1,16 @@
 """One crawl with no Scrapy in it: joins relevance, the frontier and the store, and keeps the budget."""
 
+import sqlite3
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 from math import inf
 
 import numpy as np
 import orjson
+from filelock import FileLock, Timeout
 
+from topiccrawl import resuming
 from topiccrawl.duplicates import find_original
 from topiccrawl.errors import UserError
 from topiccrawl.evidence import NO_EVIDENCE, Cue, Evidence
@@ -19,13 +23,16 @@ from topiccrawl.frontier.strategies.choices import STRATEGIES
 from topiccrawl.frontier.traps import Traps
 from topiccrawl.keywords import topic_keywords
 from topiccrawl.learning import Learning
+from topiccrawl.network.addresses import AddressRules
 from topiccrawl.options import Options, choose
 from topiccrawl.reasons import NOT_CONTENT, Reason, Stop
 from topiccrawl.relevance.base import Relevance
 from topiccrawl.relevance.choices import ALGORITHMS
+from topiccrawl.store.connection import cannot_write, damaged
 from topiccrawl.store.database import Database, Fetch, Record
 from topiccrawl.store.lines import Lines
 from topiccrawl.text import copies
+from topiccrawl.topic import Topic
 from topiccrawl.topic_input import Job
 from topiccrawl.urls import site, url_id
 from topiccrawl.visit import Visit
@@ -42,32 +49,44 @@ class Crawl:
         self.relevance = choose("TOPIC_RELEVANCE", options.relevance, ALGORITHMS, Relevance)(self.keywords, options)  # type: ignore[type-abstract]
         self.strategy = choose("TOPIC_STRATEGY", options.strategy, STRATEGIES, Strategy)(job, options)  # type: ignore[type-abstract]
         self.threshold = self.relevance.threshold if options.threshold is None else options.threshold
+        self.addresses = _address_rules(job.topic, options)
+        self.hosts = Hosts(options.pace)
+        self._unanswered = 0
+        self._resources = ExitStack()
         try:
             job.out.mkdir(parents=True, exist_ok=True)
-            self.database = Database(job.out / "crawl.db")
-            self.lines = Lines(job.out / "pages.jsonl", self.database)
+            self._resources.enter_context(FileLock(job.out / "crawl.lock", blocking=False))
+            self._load()
+        except Timeout:
+            raise UserError(f"another crawl is using {job.out}. Stop it, or choose another folder") from None
         except OSError as error:
             raise UserError(f"cannot write to {job.out}: {error.strerror}") from None
-        self._reconsider()
+        except sqlite3.OperationalError as error:
+            raise UserError(cannot_write(job.out / "crawl.db", error)) from None
+        except sqlite3.DatabaseError as error:
+            raise damaged(job.out / "crawl.db", error) from None
+
+    def _load(self) -> None:
+        topic, options = self.job.topic, self.options
+        self.database = self._resources.enter_context(closing(Database(self.job.out / "crawl.db")))
+        self.lines = self._resources.enter_context(closing(Lines(self.job.out / "pages.jsonl", self.database)))
+        self.changes = resuming.reconsider(self.database, topic, options)
+        resuming.restore_rests(self.database, self.hosts)
         self.verdicts = self.database.verdicts()
-        self.limits = Limits(job.topic, options, self.database.site_requests())
-        self.answered = self.limits.site_requests.total()
-        self._unanswered = 0
-        self.fault: str | None = None
+        self.limits = Limits(topic, options, self.database.site_requests())
+        self.answered = self.answered_before = self.limits.site_requests.total()
         traps = Traps()
-        self.learning = Learning(self.database, job.topic, options.model, [self.relevance, self.strategy, traps])
+        self.learning = Learning(self.database, topic, options.model, [self.relevance, self.strategy, traps])
         taught = self.database.note(self._taught_note)
-        self.needs_teaching = taught is None and bool(job.topic.examples or job.topic.counter_examples)
+        self.needs_teaching = taught is None and bool(topic.examples or topic.counter_examples)
         self.keywords |= orjson.loads(taught or b"{}")
         self.strategy.resume(self.database.graph())
-        self.hosts = Hosts(options.pace)
         self.frontier = Frontier(self.database.links, self.strategy, self.limits, self.hosts, traps)
 
     def close(self) -> None:
-        if not self.fault:
+        with self._resources:
             self.learning.save()
-        self.lines.close()
-        self.database.close()
+            resuming.keep_rests(self.database, self.hosts)
 
     def mark_taught(self) -> None:
         """The examples have been learned from. A resume need not fetch them again."""
@@ -77,10 +96,6 @@ class Crawl:
     @property
     def _taught_note(self) -> str:
         return f"{self.learning.prefix}/{type(self.relevance).__qualname__}/keywords"
-
-    def halt(self, cause: str) -> None:
-        """Something outside the crawl is broken. Record nothing more, so that a resume finds the links waiting."""
-        self.fault = self.fault or cause
 
     @property
     def has_budget(self) -> bool:
@@ -93,11 +108,13 @@ class Crawl:
 
     def stop_reason(self, now: float) -> Stop | None:
         """Why there is nothing more to do, if that is so."""
+        if self.database.fault:
+            return Stop.HALTED
         if not self.has_budget:
             return Stop.MAX_PAGES
         reason = Stop.FINISHED
         for host in self.hosts:
-            if host.rank is not None or host.busy:
+            if host.rank is not None or host.flying:
                 if not host.is_lost(now, self.options.outage_wait):
                     return None
                 reason = Stop.UNREACHABLE
@@ -105,22 +122,27 @@ class Crawl:
 
     def has_failed(self, stop: str) -> bool:
         """No seed gave a page, or this run reached no host at all or was halted."""
-        if self.fault or (stop == Stop.UNREACHABLE and not any(host.answered for host in self.hosts)):
+        if self.database.fault or (stop == Stop.UNREACHABLE and not any(host.answers for host in self.hosts)):
             return True
         return stop in set(Stop) and not self.database.has_pages() and not self.verdicts[Reason.NO_ITEM]
 
     def take(self, now: float) -> Visit | None:
-        link = self.frontier.take(now, self._budget_left) if self.has_budget else None
+        link = self.frontier.take(now, self._budget_left) if self.has_budget and not self.database.fault else None
         if link is None:
             return None
         self._unanswered += 1
         self.limits.site_requests[site(link.url)] += 1
-        return Visit(link)
+        visit = Visit(link)
+        if self.hosts[link.host].is_lost(now, self.options.outage_wait) and self.stop_reason(now):
+            self.put_back(visit)  # or tries at many dead hosts would keep the crawl from ever ending
+            return None
+        return visit
 
     def answer(self, visit: Visit, status: int) -> None:
+        if not visit.status:
+            self._unanswered -= 1
+            self.answered += 1
         visit.status = status
-        self._unanswered -= 1
-        self.answered += 1
 
     def judge(self, visit: Visit) -> None:
         assert visit.page
@@ -161,7 +183,7 @@ class Crawl:
             visit.conclude(Reason.RETRIED, visit.detail)
             self._record(visit)
 
-    def redirect(self, visit: Visit, url: str, boost: int, again: bool) -> Link | None:
+    def redirect(self, visit: Visit, url: str, boost: int, request: bytes | None, again: bool) -> Link | None:
         """End the visit, and queue its target in its place. None if that is fetched already, unless `again`."""
         source, key = visit.link, url_id(url)
         visit.conclude(Reason.REDIRECT, url)
@@ -174,7 +196,7 @@ class Crawl:
             self._record(visit)
             return None
         target.depth, target.tunnel = min(target.depth, source.depth), min(target.tunnel, source.tunnel)
-        target.boost, target.request = boost, source.request or target.request
+        target.boost, target.request = boost, request or target.request
         self.frontier.admit([target])
         self._record(visit, [target])
         return target
@@ -199,21 +221,15 @@ class Crawl:
     def _record(self, visit: Visit, links: Sequence[Link] = (), line: bytes | None = None) -> None:
         link, page, verdict = visit.link, visit.page, visit.verdict
         assert verdict
-        if self.fault:
-            return
         link.attempts += 1
         fetch = Fetch(link.id, link.attempts, link.url, timestamp(), visit.status, verdict, visit.detail, visit.score)
         self.database.commit(Record(fetch, [link, *links], line, page.links.ids if page else (), visit.copy_keys))
-        self.verdicts[verdict] += 1
+        self.verdicts[verdict] += not self.database.fault
         self.frontier.tidy()
 
-    def _reconsider(self) -> None:
-        """Under other limits, skipped links get another chance. So do seeds, while none has given a page."""
-        limits = {"depth_limit", "tunnel_limit", "min_priority", "site_max_pages", "url_length_limit", "strategy"}
-        scope = {"allowed_domains", "allow_urls", "deny_urls", "seeds"}
-        current = orjson.dumps([self.job.topic.model_dump(include=scope), self.options.model_dump(include=limits)], str)
-        if current != self.database.note("limits"):
-            self.database.links.reconsider_skipped()
-            self.database.write_note("limits", current)
-        if not self.database.has_pages():
-            self.database.links.reopen_seeds()
+
+def _address_rules(topic: Topic, options: Options) -> AddressRules:
+    try:
+        return AddressRules(topic.named_urls, options.allowed_addresses)
+    except ValueError as error:
+        raise UserError(f"TOPIC_ALLOWED_ADDRESSES: {error}") from None

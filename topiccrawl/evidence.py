@@ -21,6 +21,7 @@ class Cue(IntEnum):
     PAGER = auto()
     PART = auto()  # it is the pager of a relevant page: the next part of an article
     HUB = auto()  # keywords in and around all the links of the page
+    TRAIL = auto()  # for a pager: HUB, averaged over the last pages of its list
     MEANING = auto()  # the model's similarity of the link's text to the topic
 
 

@@ -3,7 +3,8 @@
 from scrapy import Request
 from scrapy.core.engine import ExecutionEngine
 from scrapy.downloadermiddlewares import cookies
-from tldextract import TLDExtract
+
+from topiccrawl.network.addresses import split_domain
 
 
 def wake(engine: ExecutionEngine) -> None:
@@ -19,4 +20,4 @@ def in_progress(engine: ExecutionEngine) -> set[Request]:
 
 def keep_cookies_offline() -> None:
     """Use tldextract's own copy of the public suffix list. The first cookie would download it, and block the crawl."""
-    cookies._split_domain = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+    cookies._split_domain = split_domain

@@ -5,13 +5,25 @@ from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+)
 
 from topiccrawl.errors import UserError, first_fault, unknown
 from topiccrawl.urls import hostname
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Names = Annotated[
+    list[str], BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value or [])
+]
 T = TypeVar("T")
 
 
@@ -32,6 +44,8 @@ class Options(BaseModel):
     keep_html: bool
     model: str | None
     outage_wait: Seconds
+    allowed_addresses: Names
+    insecure_hosts: Names
     workers: NonNegativeInt
 
     depth_limit: NonNegativeInt = Field(alias="DEPTH_LIMIT")
@@ -40,6 +54,8 @@ class Options(BaseModel):
     concurrency: NonNegativeInt = Field(alias="CONCURRENT_REQUESTS")
     host_concurrency: PositiveInt = Field(alias="CONCURRENT_REQUESTS_PER_DOMAIN")
     timeout: Seconds = Field(alias="DOWNLOAD_TIMEOUT")
+    obey: bool = Field(alias="ROBOTSTXT_OBEY")
+    max_size: NonNegativeInt = Field(alias="DOWNLOAD_MAXSIZE")
     retries: NonNegativeInt = Field(alias="RETRY_TIMES")
     url_length_limit: NonNegativeInt = Field(alias="URLLENGTH_LIMIT")
     slots: dict[str, dict[str, float]] = Field(alias="DOWNLOAD_SLOTS")

@@ -50,8 +50,8 @@ class RecordPipeline(PagePipeline):
 class JsonLinesPipeline(PagePipeline):
     def process_page(self, item: ItemAdapter, visit: Visit) -> None:
         del item["visit"]
-        if visit.verdict != Reason.SAVED:
-            raise DropItem(str(visit.verdict), log_level="DEBUG")
+        if visit.verdict != Reason.SAVED or self.crawl.database.fault:
+            raise DropItem(self.crawl.database.fault or str(visit.verdict), log_level="DEBUG")
         self.crawl.lines.catch_up()
 
 

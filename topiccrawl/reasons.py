@@ -26,7 +26,6 @@ class Reason(StrEnum):
     RETRIED = "tried again"
     HTTP_ERROR = "HTTP error"
     FAILED = "download failed"
-    TOO_LARGE = "too large or too slow"
     TOO_COMPLEX = "too many tags or links, or nested too deeply"
     NOT_A_PAGE = "not a web page"
     UNREADABLE = "could not be analysed"
@@ -57,3 +56,4 @@ class Stop(StrEnum):
     FINISHED = "finished"
     MAX_PAGES = "max_pages"
     UNREACHABLE = "unreachable"
+    HALTED = "halted"

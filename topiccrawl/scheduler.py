@@ -1,6 +1,7 @@
 """The scheduler: turns the frontier's links into requests, and requests into links."""
 
 import asyncio
+from math import inf
 from os import urandom
 from time import monotonic
 from typing import Any
@@ -37,7 +38,7 @@ class TopicScheduler(Component, BaseScheduler):
         if self._alarm:
             self._alarm.cancel()
         for _, visit in self._flying.values():
-            if visit.status and not visit.over:  # the others were cut short, and wait for a resume
+            if visit.status > 0 and not visit.over:  # the others were cut short, and wait for a resume
                 self._settle(visit)
 
     def has_pending_requests(self) -> bool:
@@ -64,7 +65,8 @@ class TopicScheduler(Component, BaseScheduler):
         if url and earlier and visit and continues and not retry and _is_redirect(request, earlier):
             # A page may set a cookie and send the crawler back, but only once.
             again = [url_id(resolve(hop) or hop) for hop in request.meta["redirect_urls"]].count(url_id(url)) == 1
-            link = self.crawl.redirect(visit, url, request.priority, again)
+            stored = stored_requests.redirected(visit.link.request)
+            link = self.crawl.redirect(visit, url, request.priority, stored, again)
         elif earlier and visit and continues and (retry or (request.url == earlier.url and not visit.page)):
             link = visit.link
             link.boost = request.priority
@@ -123,8 +125,8 @@ class TopicScheduler(Component, BaseScheduler):
                 self._settle(visit)
 
     def _settle(self, visit: Visit) -> None:
-        if visit.status and not 200 <= visit.status < 300:
-            visit.conclude(Reason.HTTP_ERROR, visit.detail or f"HTTP {visit.status}")
+        if visit.verdict is None and visit.status >= 300:
+            visit.conclude(Reason.HTTP_ERROR, f"HTTP {visit.status}")
         elif visit.verdict in (None, Reason.SAVED):
             visit.conclude(Reason.NO_ITEM)
         self.crawl.finish(visit)
@@ -132,7 +134,7 @@ class TopicScheduler(Component, BaseScheduler):
     def _set_alarm(self) -> None:
         if self._alarm:
             self._alarm.cancel()
-        if (wake_at := self.crawl.hosts.wake_at) is not None and self.crawl.has_budget:
+        if (wake_at := self.crawl.hosts.wake_at) is not None and wake_at < inf and self.crawl.has_budget:
             self._alarm = asyncio.get_event_loop().call_later(
                 wake_at - monotonic(), internals.wake, self.crawler.engine
             )

@@ -77,10 +77,22 @@ RETRY_PRIORITY_ADJUST = 0
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
 # A broad crawl meets many hosts, and each look-up takes a thread.
 DNSCACHE_ENABLED = True
-DNS_TIMEOUT = 15
+DNS_TIMEOUT = 12
 REACTOR_THREADPOOL_MAXSIZE = 32
 # Strangers' links must not reach local files or other protocols.
-DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
+DOWNLOAD_HANDLERS = {
+    "data": None,
+    "file": None,
+    "ftp": None,
+    "s3": None,
+    "https": "topiccrawl.network.https.HttpsHandler",
+}
+DOWNLOAD_VERIFY_CERTIFICATES = True
+# Hosts whose certificate is not checked, and whose obsolete TLS is accepted.
+TOPIC_INSECURE_HOSTS: list[str] = []
+# Private addresses that links may lead to, beside the seeds' own: "10.0.0.0/8", "corp.example", "localhost:8080".
+TOPIC_ALLOWED_ADDRESSES: list[str] = []
+TWISTED_DNS_RESOLVER = "topiccrawl.network.resolver.GuardedResolver"
 # Both would listen for commands that run Python.
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
@@ -107,6 +119,10 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "topiccrawl.middlewares.robots.RobotsMiddleware": 100,
+    "topiccrawl.middlewares.secrets.SecretsMiddleware": 520,
+    # The analysis follows a meta refresh, and keeps the page that has it.
+    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+    "topiccrawl.middlewares.guard.GuardMiddleware": 800,
     "topiccrawl.middlewares.answers.AnswersMiddleware": 890,
 }
 # So that LimitsMiddleware also hears of a response that another middleware refuses.

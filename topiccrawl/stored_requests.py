@@ -10,6 +10,7 @@ LOST = b""
 """In place of a request that JSON cannot hold, and that therefore waits in memory."""
 
 _OWN_FIELDS = ("url", "id", "parent_id", "priority")  # the link has these
+_HANDLING = ("callback", "errback", "cb_kwargs", "meta")
 
 
 def dump(request: Request, spider: Spider) -> bytes:
@@ -38,3 +39,12 @@ def load(stored: bytes, url: str, spider: Spider) -> Request | None:
         return request_from_dict({**fields, "url": url}, spider=spider)
     except ValueError:
         return None
+
+
+def redirected(stored: bytes | None) -> bytes | None:
+    """What a redirect's target keeps of a request across a restart: nothing that could be another host's secret."""
+    if not stored:
+        return stored
+    fields = {name: value for name, value in orjson.loads(stored).items() if name in _HANDLING}
+    fields["meta"] = {name: value for name, value in fields.get("meta", {}).items() if not name.startswith("http_")}
+    return orjson.dumps(fields)

@@ -1,12 +1,14 @@
 """What the user asked for, validated once."""
 
 import re
+from base64 import b64encode
 from datetime import date
 from typing import Annotated, Any, NamedTuple, Self
+from urllib.parse import unquote_to_bytes
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, field_validator, model_validator
 
-from topiccrawl.urls import hostname, resolve, site
+from topiccrawl.urls import hostname, origin, resolve, site
 
 _SEPARATOR = re.compile(r"[,，、;；\n]")
 _DOMAIN = r"(?:[\w-]+\.)+(?:[a-z]{2,}/|(?:com|org|net|edu|gov|info|[a-z]{2})(?:[,;]|$))"
@@ -14,6 +16,7 @@ _DOMAIN = r"(?:[\w-]+\.)+(?:[a-z]{2,}/|(?:com|org|net|edu|gov|info|[a-z]{2})(?:[
 _URL_SEPARATOR = re.compile(rf"[，、；\n]|[,;]?\s+(?=\S+[.:]\S)|[,;]\s*$|[,;](?=https?://|{_DOMAIN})")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d)", re.IGNORECASE)
 _LOCAL = re.compile(r"localhost\b|\[|\d+\.\d+\.\d+\.\d+|[^/]*:(?!443\b)\d+")
+_LOGIN = re.compile(r"(https?://)([^/?#]*)@(.*)", re.IGNORECASE)
 _HOSTNAME = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*\.?|\[.*\]")
 
 
@@ -45,8 +48,15 @@ def typed_url(text: str) -> str:
     url = resolve(scheme + typed)
     name = hostname(url) if url else ""
     if not url or not _HOSTNAME.fullmatch(name) or (scheme == "https://" and "." not in name):
-        raise ValueError(f"{text!r} is not an http or https URL")
+        shown = (
+            re.sub(r"[^/]*:.*@", "...@", text.replace("://", "//", 1)).replace("//", "://", 1) if "@" in text else text
+        )
+        raise ValueError(f"{shown!r} is not an http or https URL")
     return url
+
+
+def _basic(login: str) -> str:
+    return "Basic " + b64encode(unquote_to_bytes(login if ":" in login else f"{login}:")).decode()
 
 
 Words = Annotated[tuple[str, ...], BeforeValidator(_items)]
@@ -78,6 +88,17 @@ class Topic(BaseModel):
     dictionary: str = ""
     examples: tuple[Example, ...] = ()
     counter_examples: tuple[Example, ...] = ()
+    logins: dict[
+        str, SecretStr
+    ] = {}  # not typed by the user: the Authorization header of each seed that has a password
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_logins(cls, fields: Any) -> Any:
+        seeds = _addresses(fields.get("seeds", ()))
+        matches = [_LOGIN.fullmatch(seed) for seed in seeds if "@" in str(seed)] if isinstance(seeds, list) else []
+        logins = {origin(typed_url(match[0])): _basic(match[2]) for match in matches if match}
+        return {**fields, "logins": logins}
 
     @field_validator("name")
     @classmethod
@@ -129,6 +150,14 @@ class Topic(BaseModel):
         if both := {word.casefold() for word in self.require} & {word.casefold() for word in self.exclude}:
             raise ValueError(f"{both.pop()!r} is in both require and exclude, so no page could be saved")
         return self
+
+    @property
+    def named_urls(self) -> list[str]:
+        """The user chose these, so no rule about scope or addresses refuses them."""
+        return [
+            *self.seeds,
+            *(example.source for example in self.examples + self.counter_examples if example.html is None),
+        ]
 
     @property
     def domains(self) -> frozenset[str]:

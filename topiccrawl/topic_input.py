@@ -19,6 +19,7 @@ MAX_FILE_BYTES = 64 * 2**20  # about a million seeds
 
 _TOPIC_ARGUMENTS = ("keywords", "seeds", "allowed_domains")
 ARGUMENTS = ("topic", *_TOPIC_ARGUMENTS, "max_pages", "out")
+KEYS = [name for name in Topic.model_fields if name != "logins"]
 _LIST_FILE = re.compile(r"(?!\w+://).*\.(?:txt|csv|tsv|lst|list)", re.IGNORECASE)
 _IS_URL = re.compile(r"\w+://|www\.|(?:[\w-]+\.)+[a-z]{2,}/", re.IGNORECASE)
 _IS_MARKUP = re.compile(r"<(?:html|body|title|div|p)\b", re.IGNORECASE)
@@ -37,7 +38,7 @@ class Job(BaseModel):
 
 def read_job(arguments: Mapping[str, Any]) -> Job:
     for name in arguments.keys() - set(ARGUMENTS):
-        if name in Topic.model_fields:
+        if name in KEYS:
             raise UserError(f"{name} goes in the topic file, not in an argument")
         raise UserError(unknown("argument", name, ARGUMENTS))
     topic = read_topic(arguments.get("topic"), {name: arguments[name] for name in arguments.keys() & _TOPIC_ARGUMENTS})
@@ -87,10 +88,10 @@ def _find_topic(name: str) -> tuple[Traversable, str]:
 def _read_fields(folder: Traversable, file_name: str, skip: Mapping[str, Any]) -> dict[str, Any]:
     file = folder / file_name
     fields = _parse_toml(_read_text(file), str(file))
-    for key in fields.keys() - Topic.model_fields.keys():
+    for key in fields.keys() - set(KEYS):
         if key in ARGUMENTS:
             raise UserError(f"{file}: {key} is an argument, not a key of the topic file. Use -a {key}={fields[key]}")
-        raise UserError(f"{file}: {unknown('key', key, Topic.model_fields)}")
+        raise UserError(f"{file}: {unknown('key', key, KEYS)}")
     if isinstance(weights := fields.get("keywords"), dict):
         for key, value in weights.items():
             if key in Topic.model_fields and not isinstance(value, int | float):
@@ -131,8 +132,9 @@ def _read_seeds(seeds: Any, folder: Traversable) -> Any:
     urls = []
     for number, line in enumerate(_read_text(file).split("\n"), 1):
         if text := re.sub(r"(?:^|\s)#.*", "", line).strip():
+            urls.append(text.rstrip(",;，；"))
             try:
-                urls.append(typed_url(text.rstrip(",;，；")))
+                typed_url(urls[-1])
             except ValueError as error:
                 raise UserError(f"{file}, line {number}: {error}") from None
     if not urls:

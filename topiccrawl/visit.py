@@ -7,6 +7,9 @@ from topiccrawl.frontier.link import Link
 from topiccrawl.reading import Reading
 from topiccrawl.reasons import Reason
 
+BROKE_OFF = -1
+"""The status of an answer that began and did not end."""
+
 
 @dataclass(slots=True, eq=False)
 class Visit:

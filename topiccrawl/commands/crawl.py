@@ -1,6 +1,7 @@
 """`scrapy crawl`, with one clear message in place of a traceback."""
 
 import logging
+import re
 import sys
 from argparse import Namespace
 
@@ -11,12 +12,15 @@ from scrapy.settings import SETTINGS_PRIORITIES
 
 from topiccrawl.errors import UserError, unknown
 
+_SECRET_SETTING = re.compile(r"""('\w*(?:PASS|PASSWORD|SECRET\w*|TOKEN)':)(?:\s+(?:'.*'|".*"))+,?""")
+
 
 class Command(crawl.Command):
     def process_options(self, args: list[str], opts: Namespace) -> None:
         super().process_options(args, opts)
         settings = self.settings
         assert settings is not None
+        logging.getLogger("scrapy.crawler").addFilter(_hide_passwords)
         level_was_asked_for = (settings.getpriority("LOG_LEVEL") or 0) > SETTINGS_PRIORITIES["project"]
         if settings["LOG_LEVEL"] == "INFO" and not level_was_asked_for and not settings["LOG_FILE"]:
             settings.set("LOG_FORMAT", "%(message)s", "command")
@@ -44,3 +48,10 @@ class Command(crawl.Command):
             self.exitcode = 2
         else:
             self.exitcode = int(crawler.stats.get_value("finish_reason_error", False))
+
+
+def _hide_passwords(record: logging.LogRecord) -> bool:
+    """Scrapy logs every setting that differs from its default."""
+    if str(record.msg).startswith("Overridden settings"):
+        record.msg, record.args = _SECRET_SETTING.sub(r"\1 '...',", record.getMessage()), None
+    return True

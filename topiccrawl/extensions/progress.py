@@ -9,7 +9,7 @@ from scrapy.utils.asyncio import create_looping_call
 
 from topiccrawl.component import Component
 from topiccrawl.reasons import Reason
-from topiccrawl.results.summary import opening, summary
+from topiccrawl.results.summary import opening, summary, troubles
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ class Progress(Component):
         crawler.signals.connect(self._close, signals.spider_closed)
 
     def _open(self) -> None:
-        self._started, self._answered_before = monotonic(), self.crawl.answered
+        self._started = monotonic()
         for line in opening(self.crawl):
             logger.info(line)
         if interval := self.crawler.settings.getfloat("LOGSTATS_INTERVAL"):
@@ -32,8 +32,11 @@ class Progress(Component):
         self._update_stats()
         crawl = self.crawl
         budget = f" of {crawl.job.max_pages:,}" if crawl.job.max_pages else ""
-        speed = (crawl.answered - self._answered_before) / (monotonic() - self._started)
-        logger.info(f"Fetched {crawl.answered:,}{budget}, saved {crawl.verdicts[Reason.SAVED]:,}, {speed:.1f} a second")
+        waiting = f". Waiting for {hosts}" if (hosts := troubles(crawl)) else ""
+        speed = (crawl.answered - crawl.answered_before) / (monotonic() - self._started)
+        logger.info(
+            f"Fetched {crawl.answered:,}{budget}, saved {crawl.verdicts[Reason.SAVED]:,}, {speed:.1f} a second{waiting}"
+        )
 
     def _close(self, reason: str) -> None:
         if self._ticker.running:

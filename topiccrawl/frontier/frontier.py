@@ -1,5 +1,6 @@
 """The life of a link: it is seen, waits, is taken, and is put back or finished."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from time import time_ns
 
@@ -16,6 +17,10 @@ from topiccrawl.reasons import Reason
 from topiccrawl.store.links import LinkTable
 from topiccrawl.urls import origin, url_id
 
+# A list starts with the trail of a fair one, and each of its pages moves that by this share.
+FIRST_TRAIL, TRAIL_RATE = 0.02, 0.1
+PARKED = 100.0  # taken off a priority
+
 
 class Frontier:
     """Its methods return the links that they changed, for the caller to store with the rest of the record."""
@@ -24,9 +29,11 @@ class Frontier:
         self._table, self._strategy, self._limits, self._hosts = table, strategy, limits, hosts
         self._traps = traps
         self._found = time_ns() // 1000  # later than any link of an earlier run, without reading them all
+        # Links that failed wait behind their host's others, until one of those shows whether the host is well.
+        self._parked: defaultdict[str, set[int]] = defaultdict(set)
         self._taken: dict[int, Link] = {}
         self._queue = Queue(table, hosts, self._prioritise)
-        self._patience = Patience(strategy.patience, strategy.options.delay, self._queue)
+        self._patience = Patience(strategy.options.delay, self._queue) if strategy.predicts else None
 
     def find(self, ids: Sequence[int]) -> dict[int, Link]:
         waiting, taken = self._queue.links, self._taken
@@ -50,29 +57,40 @@ class Frontier:
     def take(self, now: float, budget: float) -> Link | None:
         """The best link whose host may be visited now. `budget` is the number of requests left."""
         link, skipped = None, []
-        while link is None and (host := self._hosts.best(now)) and self._patience.allows(host, now, budget):
+        while link is None and (host := self._hosts.best(now)):
+            if self._patience and self._patience.expects_better(host, budget):
+                host.paused = True
+                continue
+            if self._patience and self._patience.waits_for_leader(host, now, budget):
+                break
             link = self._queue.pop(host.name)
             if link and link.boost >= 0 and self._traps.is_dry(link):
                 link.boost = -1  # it goes last: the links that its branch has revealed may yet prove new
                 self._queue.put([link])
                 link = None
-            elif link and (reason := self._refusal(link)):
+            elif link and (reason := self._refusal(link, now)):
                 link.state, link.reason = State.SKIPPED, reason
                 skipped.append(link)
                 link = None
         self._table.save(skipped)
         if link:
             self._taken[link.id] = link
-            self._hosts.enter(self._hosts[link.host], now)
+            self._hosts.enter(link, now)
         return link
 
     def give_up(self, link: Link, state: State, reason: Reason | None = None) -> None:
         """End the turn of a link that was taken."""
         del self._taken[link.id]
         link.state, link.reason = state, reason
-        self._hosts.leave(self._hosts[link.host])
+        self._hosts.leave(link)
+        failures, parked = self._hosts[link.host].failures, self._parked[link.host]
         if state == State.LEASED:
+            if failures:
+                parked.add(link.id)
             self._queue.put([link])
+        if not failures:
+            del self._parked[link.host]
+            self._queue.put([self._queue.links[key] for key in parked if key in self._queue.links])
 
     def expand(self, outcome: Outcome) -> list[Link]:
         """Learn from a fetched page, and queue its links."""
@@ -123,6 +141,8 @@ class Frontier:
         cues = seen.cues[rows]
         cues[:, Cue.PARENT] = outcome.confidence
         cues[:, Cue.PART] = outcome.confidence * cues[:, Cue.PAGER]
+        before = Evidence.unpack([parent.evidence]).mean(Cue.TRAIL)[0] or FIRST_TRAIL
+        cues[:, Cue.TRAIL] = cues[:, Cue.PAGER] * (before + TRAIL_RATE * (cues[:, Cue.HUB] - before))
         traits = merge_traits(unpack_traits([link.traits for link in links]), seen.traits[rows])
         evidence = Evidence.unpack([link.evidence for link in links]).plus(cues)
         for link, *packed in zip(links, evidence.pack(), traits, strict=True):
@@ -151,17 +171,20 @@ class Frontier:
             link.state = State.SKIPPED if link.reason else State.LEASED
         return [link for link in links if not link.reason]
 
-    def _refusal(self, link: Link) -> Reason | None:
-        allows = self._hosts[link.host].allows
-        if reason := self._limits.at_turn(link):
+    def _refusal(self, link: Link, now: float) -> Reason | None:
+        host = self._hosts[link.host]
+        if reason := host.refusal or self._limits.at_turn(link):
             return reason
         if self._traps.is_dry(link):
             return Reason.TRAP
         if self._limits.site_is_full(link.url):
             return Reason.SITE_FULL
-        return Reason.ROBOTS if allows and not allows(link.url) else None
+        return Reason.ROBOTS if host.forbids(link.url, now) else None
 
     def _prioritise(self, links: Sequence[Link]) -> None:
         if links:
             for link, priority in zip(links, self._strategy.rank(links).tolist(), strict=True):
                 link.priority = priority + link.boost
+            if self._parked:
+                for link in links:
+                    link.priority -= PARKED * (link.id in self._parked.get(link.host, ()))

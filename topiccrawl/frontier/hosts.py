@@ -1,55 +1,10 @@
-"""Politeness: whose turn it is, and how long each host rests."""
+"""Whose turn it is."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 
-from topiccrawl.frontier.link import Rank
-
-MAX_BACKOFF = 30.0
-# A host that has never answered is probably gone. It is waited for only this long, and asked ever more rarely.
-STRANGER_WAIT = 5.0
-STRANGER_MAX_BACKOFF = 3600.0
-
-
-@dataclass(slots=True, eq=False)
-class Host:
-    name: str
-    delay: float
-    concurrency: int
-    rank: Rank | None = None  # of its best link
-    busy: int = 0
-    next_at: float = 0.0
-    asleep: bool = False
-    answered: bool = False
-    failures: int = 0  # in a row
-    failing_since: float = 0.0
-    trouble: str = ""  # the last failure, in words
-    allows: Callable[[str], bool] | None = None  # its robots.txt, once read
-
-    @property
-    def is_free(self) -> bool:
-        """Until a host has shown that it answers, it gets one request at a time."""
-        return self.busy < (self.concurrency if self.answered and not self.failures else 1)
-
-    def rest(self, until: float) -> None:
-        self.next_at = max(self.next_at, until)
-
-    def succeed(self) -> None:
-        self.answered, self.failures = True, 0
-
-    def fail(self, trouble: str, now: float) -> None:
-        if not self.failures:
-            self.failing_since = now
-        self.failures += 1
-        self.trouble = trouble
-        longest = MAX_BACKOFF if self.answered else STRANGER_MAX_BACKOFF
-        self.rest(now + min(2.0 ** min(self.failures - 2, 20), longest))
-
-    def is_lost(self, now: float, patience: float) -> bool:
-        """It has failed for so long that the crawl does not go on for its sake."""
-        wait = patience if self.answered else min(patience, STRANGER_WAIT)
-        return bool(self.failures) and now - self.failing_since >= wait
+from topiccrawl.frontier.host import Host
+from topiccrawl.frontier.link import Link, Rank
 
 
 class Hosts:
@@ -93,12 +48,15 @@ class Hosts:
             heappop(self._ready)
         return None
 
-    def enter(self, host: Host, now: float) -> None:
-        host.busy += 1
+    def enter(self, link: Link, now: float) -> None:
+        host = self[link.host]
+        host.flying[link.id] = link.priority
         host.rest(now + host.delay)
 
-    def leave(self, host: Host) -> None:
-        host.busy -= 1
+    def leave(self, link: Link) -> None:
+        host = self[link.host]
+        del host.flying[link.id]
+        host.paused = False
         self._enlist(host)
 
     @property

@@ -29,7 +29,7 @@ class Limits:
         self._domains = topic.domains
         self._allow = [re.compile(pattern) for pattern in topic.allow_urls]
         self._deny = [re.compile(pattern) for pattern in topic.deny_urls]
-        self._seeds = {*topic.seeds, *(example.source for example in topic.examples + topic.counter_examples)}
+        self._seeds = frozenset(topic.named_urls)
         self._in_domains = lru_cache(maxsize=2**14)(self._look_up_domain)
         self.site_requests = site_requests
         """Requests to each site, answered or on their way."""
@@ -60,7 +60,7 @@ class Limits:
 
     def at_turn(self, link: Link) -> Reason | None:
         """What keeps a link from being fetched now."""
-        if not link.boost and link.priority < self._options.min_priority:
+        if not link.boost and 0 <= link.priority < self._options.min_priority:
             return Reason.LOW_PRIORITY
         return self.on_arrival(link)
 

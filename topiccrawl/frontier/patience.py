@@ -1,22 +1,32 @@
-"""Keeps a thousand poor hosts from spending the budget in the seconds that one good host rests."""
+"""When no request is better than a poor one: the budget is spent as surely by a link that merely happens to be free."""
 
-from topiccrawl.frontier.hosts import Host
+from math import inf
+
+from topiccrawl.frontier.host import Host
 from topiccrawl.frontier.queue import Queue
 
-BACKLOG = 10  # good links that a host must have to be waited for
-POOR_SHARE = 0.2  # of the requests may still go to poor links, which is how new hosts are found
+# A link waits for its host's requests in flight if it has less than this share of their priority.
+BESIDE_FLIGHT = 0.85
+# Another host's link waits for a resting host if it has less than this share of the priority of its 10 best links.
+BESIDE_LEADER, BACKLOG = 0.2, 10
+POOR_SHARE = 0.2  # of the requests may go to such links all the same, which is how new hosts are found
 
 
 class Patience:
-    """Holds nothing back for a slow or failing host, nor while the budget covers every waiting link."""
+    """No host ever waits for a slow or failing one, and nothing waits in a crawl with no budget."""
 
-    def __init__(self, ratio: float, delay: float, queue: Queue) -> None:
-        self._ratio, self._delay, self._queue = ratio, delay, queue
+    def __init__(self, delay: float, queue: Queue) -> None:
+        self._delay, self._queue = delay, queue
         self._leader: Host | None = None
         self._credit = 0.0
 
-    def allows(self, host: Host, now: float, budget: float) -> bool:
-        """Whether the best link of `host`, the best that is free, is worth a request now."""
+    def expects_better(self, host: Host, budget: float) -> bool:
+        """The pages on their way from this host are likely to reveal better links than it has."""
+        assert host.rank
+        return budget < inf and bool(host.flying) and -host.rank[0] < BESIDE_FLIGHT * min(max(host.flying.values()), 1)
+
+    def waits_for_leader(self, host: Host, now: float, budget: float) -> bool:
+        """Keeps a thousand poor hosts from spending the budget in the second that one good host rests."""
         assert host.rank
         leader = self._leader
         if not leader or not leader.rank or host.rank < leader.rank or not self._is_prompt(leader, now):
@@ -24,13 +34,13 @@ class Patience:
         is_poor = (
             leader is not host
             and budget < len(self._queue.links)
-            and -host.rank[0] < self._ratio * min(self._queue.nth_priority(leader.name, BACKLOG), 1)
+            and -host.rank[0] < BESIDE_LEADER * min(self._queue.nth_priority(leader.name, BACKLOG), 1)
         )
         if is_poor and self._credit < 1:
-            return False
+            return True
         self._credit = self._credit - 1 if is_poor else min(self._credit + POOR_SHARE / (1 - POOR_SHARE), BACKLOG)
-        return True
+        return False
 
     def _is_prompt(self, host: Host, now: float) -> bool:
         """It rests only for the usual delay, and answers within that."""
-        return host.busy <= 1 and not host.failures and now < host.next_at <= now + self._delay
+        return len(host.flying) <= 1 and not host.failures and host.next_at <= now + self._delay

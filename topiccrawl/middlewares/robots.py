@@ -5,43 +5,71 @@ from time import monotonic
 from protego import Protego
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from topiccrawl.component import Component, visit_of
-from topiccrawl.failures import describe
-from topiccrawl.frontier.hosts import Host
+from topiccrawl.component import Component, again, visit_of
+from topiccrawl.failures import certificate_fault, describe
+from topiccrawl.frontier.host import Host
+from topiccrawl.middlewares.answers import heed
+from topiccrawl.network.resolver import PrivateAddressError
 from topiccrawl.reasons import Reason
+from topiccrawl.text.decoding import decode
+from topiccrawl.urls import hostname
 
-TIMEOUT = 15  # so that a crawl whose seeds are all dead ends within a minute
+LIFETIME = 24 * 3600.0
+MAX_BYTES = 512 * 1024  # of rules; the rest is ignored
+TIMEOUT = 12  # so that a crawl whose seeds are all dead ends within a minute
 
 
 class RobotsMiddleware(Component):
-    """Reading robots.txt takes a host's turn, so the request that caused it goes back to the frontier."""
+    """Reading robots.txt takes a host's turn, so the request that caused it goes back to the frontier.
+
+    It is also how a host that has failed is seen to be up again, at no cost to the budget or to a link.
+    """
 
     async def process_request(self, request: Request) -> Request | None:
-        visit = visit_of(request)
-        if not visit or request.meta.get("dont_obey_robotstxt") or not self.crawler.settings.getbool("ROBOTSTXT_OBEY"):
+        if not (visit := visit_of(request)):
             return None
         host = self.crawl.hosts[visit.link.host]
-        if host.allows is None:
-            await self._read(host)
-            return request.replace(meta={**request.meta, "skip_dupefilter_once": True})
-        if not host.allows(request.url):
+        obey = self.crawler.settings.getbool("ROBOTSTXT_OBEY") and not request.meta.get("dont_obey_robotstxt")
+        if monotonic() >= host.rules_expire and (obey or host.failures):
+            await self._read(host, obey)
+            return again(request)
+        if obey and host.forbids(request.url, monotonic()):
             self.crawl.skip(visit, Reason.ROBOTS)
             raise IgnoreRequest(Reason.ROBOTS)
         return None
 
-    async def _read(self, host: Host) -> None:
-        meta = {"is_robotstxt_request": True, "dont_retry": True, "download_timeout": TIMEOUT}
+    async def _read(self, host: Host, obey: bool) -> None:
+        timeout = (
+            min(TIMEOUT, self.crawl.options.timeout or TIMEOUT) if not host.answers else self.crawl.options.timeout
+        )
+        meta = {"is_robotstxt_request": True, "dont_retry": True, "download_timeout": timeout}
         request = Request(f"{host.name}/robots.txt", callback=NO_CALLBACK, meta=meta)
         try:
             response = await self.crawler.engine.download_async(request)
+        except IgnoreRequest as error:
+            if isinstance(error, PrivateAddressError) and error.name == hostname(request.url):
+                host.refusal = Reason.PRIVATE
+                return
+            response = Response(request.url, status=404)  # endless redirects and the like: "unavailable"
         except Exception as error:
-            host.fail(describe(error), monotonic())
+            host.fail(describe(error), monotonic(), for_good=bool(certificate_fault(error)))
             return
-        if response.status >= 500:
+        heed(host, response)
+        if obey and response.status >= 500:
             host.fail(f"robots.txt answers HTTP {response.status}", monotonic())
             return
-        rules = Protego.parse(response.body.decode("utf-8-sig", "ignore") if response.status < 300 else "")
-        agent = self.crawler.settings["ROBOTSTXT_USER_AGENT"] or self.crawler.settings["USER_AGENT"]
-        host.allows = lambda url: rules.can_fetch(url, agent)
+        host.rules_expire = monotonic() + LIFETIME
+        if obey:
+            self._apply(host, response.body[:MAX_BYTES] if response.status < 300 else b"")
+
+    def _apply(self, host: Host, body: bytes) -> None:
+        rules = Protego.parse(decode(body, "utf-8"))
+        settings = self.crawler.settings
+        agent = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
+        host.allows = (lambda url: rules.can_fetch(url, agent)) if body else None
+        host.crawl_delay = rules.crawl_delay(agent) or 0.0
+        host.trouble = f"Crawl-delay of {host.crawl_delay:g} seconds" if host.crawl_delay else host.trouble
+        host.rest(monotonic() + host.crawl_delay)

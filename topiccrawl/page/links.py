@@ -45,11 +45,13 @@ class LinkFinder:
             for target in filter(None, map(self.resolve, _hrefs(element))):
                 text = _text(element)
                 context, block = self._around(element)
+                if len(context) < MAX_ANCHOR and (title := element.attr("title")):
+                    context = f"{one_line(title[:MAX_ANCHOR])} {context}"
                 pager, nofollow = (
                     is_pager(element, text, target, self._url),
                     "nofollow" in (element.attr("rel") or "").lower(),
                 )
-                yield Anchor(target, text, context, f"{name(element)} {block}", pager, nofollow)
+                yield Anchor(target, text, context, f"{name(element)} {list(element.attrs)} {block}", pager, nofollow)
 
     def in_script(self, script: str) -> Iterator[Anchor]:
         for target in filter(None, map(self.resolve, scripts.pager_targets(script, self._url))):

@@ -7,7 +7,7 @@ chooses its own teachers, so it cannot drift; and with no teacher, nothing passe
 from math import exp, log
 from typing import NamedTuple
 
-from topiccrawl.evidence import Evidence
+from topiccrawl.evidence import Cue, Evidence
 from topiccrawl.memory import Memory, nested, part
 from topiccrawl.options import Options
 from topiccrawl.reading import Reading
@@ -19,14 +19,16 @@ class Signs(NamedTuple):
     bias: float
     density: float  # the log of the share of the words that are keywords
     title: float  # a keyword in the title
+    alone: float  # of several keywords, only one occurs: it may have another sense
     examples: float  # more like the examples than like the counter-examples
     meaning: float  # the model's similarity, if there is a model
+    parents: float = 0.0  # how surely the pages that link here are relevant
     likeness: float = 0.0  # more like the confident pages than like the others
 
 
 # Weights in log odds, fitted to the tuning tasks: see docs/benchmarks.md.
-TEACHER = Signs(6.9, 1.35, 0.6, 20, 12)
-STUDENT = Signs(3.9, 0.82, 0.8, 16, 8, 10)
+TEACHER = Signs(7.1, 1.35, 0.6, -1.5, 20, 12)
+STUDENT = Signs(3.7, 0.82, 0.8, 0, 16, 8, 0.7, 14)
 
 PASSING_MENTION = 0.7  # of one keyword: this much counts for nothing
 PADDING = 50  # words added to a page's length, or any short text would be dense
@@ -41,7 +43,10 @@ class Learned(Relevance):
         self._crawled, self._examples = Profile(), Profile()
 
     def score(self, page: Reading, inbound: Evidence) -> float:
-        return _chance(STUDENT, self._signs(page)._replace(likeness=self._likeness(page)))
+        return _chance(
+            STUDENT,
+            self._signs(page)._replace(parents=float(inbound.mean(Cue.PARENT)[0]), likeness=self._likeness(page)),
+        )
 
     def learn(self, page: Reading, score: float) -> None:
         chance = _chance(TEACHER, self._signs(page))
@@ -65,10 +70,11 @@ class Learned(Relevance):
         in_title = sum(self.keywords[keyword] for keyword in page.heading.hits)
         mentions = in_title + sum(self.keywords[keyword] * count for keyword, count in page.body.hits.items())
         density = max(mentions - PASSING_MENTION, 0) / (page.body.length + PADDING)
+        alone = len(self.keywords) > 2 and len(page.keywords) == 1
         unlike = like = 0.0
         if self._examples.pages.any():
             unlike, like = (self._examples.cosines(page.body.vector) - BY_CHANCE).clip(min=0).tolist()
-        return Signs(1, log(density + LEAST_DENSITY), min(in_title, 1), like - unlike, page.meaning)
+        return Signs(1, log(density + LEAST_DENSITY), min(in_title, 1), alone, like - unlike, page.meaning)
 
     def _likeness(self, page: Reading) -> float:
         off, on = self._crawled.cosines(page.body.vector)

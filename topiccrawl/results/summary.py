@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from time import monotonic
 
 from topiccrawl.crawl import Crawl
 from topiccrawl.reasons import Reason, Stop
@@ -25,6 +26,7 @@ _ADVICE: dict[str, str] = {
     Reason.OFF_SITE: "Links lead outside allowed_domains: add the domains that you want.",
     Reason.URL_RULE: "allow_urls or deny_urls refuses links: list pages must be allowed too, as they lead to the rest.",
     Reason.ROBOTS: "robots.txt forbids links: try other seeds.",
+    Reason.PRIVATE: "Links lead to private addresses: name the ones that you trust in TOPIC_ALLOWED_ADDRESSES.",
     Reason.TOO_DEEP: "Links lie past DEPTH_LIMIT: raise it.",
     Reason.TUNNEL: "Links lie past TOPIC_TUNNEL_LIMIT: raise it, or start nearer to the topic.",
     Reason.LOW_PRIORITY: "Links rank below TOPIC_MIN_PRIORITY: lower it.",
@@ -42,22 +44,34 @@ def opening(crawl: Crawl) -> Iterator[str]:
     yield f"Domains: {_some(sorted(topic.domains)) or 'the whole web'}"
     if crawl.answered:
         yield f"Resuming {crawl.job.out}: fetched {crawl.answered:,}, saved {crawl.verdicts[Reason.SAVED]:,}."
+        if crawl.changes:
+            yield f"Changed since the last run: {'; '.join(crawl.changes)}. Pages already fetched keep their verdicts."
+
+
+def troubles(crawl: Crawl) -> str:
+    """The hosts whose links are waiting for them to answer, or for a long rest to end."""
+    now = monotonic()
+    waiting = (
+        host for host in crawl.hosts if host.rank and (host.failures or host.is_lost(now, crawl.options.outage_wait))
+    )
+    return _some(f"{host.name} ({host.trouble})" for host in waiting)
 
 
 def summary(crawl: Crawl, stop: str) -> str:
-    if crawl.fault:
-        return f"error: {crawl.fault}"
+    if crawl.database.fault:
+        return f"error: {crawl.database.fault}"
     saved, skipped = crawl.verdicts[Reason.SAVED], crawl.database.links.skipped()
     lines = [f"Fetched {crawl.answered:,}, saved {saved:,}. Stopped because {_STOPS.get(stop, stop)}."]
     blocked = _some(crawl.database.blocked_sites())
     blocked_line = [f"Blocked by a login or a bot check: {blocked}"] if blocked else []
+    if crawl.answered == crawl.answered_before and stop in (Stop.FINISHED, Stop.MAX_PAGES):
+        lines.insert(0, "This crawl was already finished, so nothing was fetched.")
     if not crawl.database.has_pages() and stop in set(Stop):
         lines = [f"Fetched {crawl.answered:,}, saved 0. No seed gave a page. Check the seeds and the network:"]
         lines += [f"  {url}: {cause}" for url, cause in islice(_seed_failures(crawl), 4 * SHOWN)]
         return "\n".join(lines + blocked_line)
     dropped = Counter({verdict: n for verdict, n in crawl.verdicts.items() if verdict != Reason.SAVED})
-    failing = [f"{host.name} ({host.trouble})" for host in crawl.hosts if host.failures]
-    details = {"Not saved": _counts(dropped), "Not fetched": _counts(skipped), "Unreachable": _some(failing)}
+    details = {"Not saved": _counts(dropped), "Not fetched": _counts(skipped), "Unreachable": troubles(crawl)}
     lines += [f"{label}: {text}" for label, text in details.items() if text] + blocked_line
     if not saved:
         lines += ["Nothing was saved.", *(f"  {advice}" for advice in _advice(crawl, dropped + skipped))]

@@ -19,7 +19,7 @@ from topiccrawl.items import page_item
 from topiccrawl.options import Options
 from topiccrawl.page.download import Download
 from topiccrawl.reading import Reading
-from topiccrawl.reasons import Reason
+from topiccrawl.reasons import Reason, Stop
 from topiccrawl.topic_input import read_job
 from topiccrawl.visit import Visit
 from topiccrawl.worker import Failure
@@ -116,8 +116,8 @@ class TopicSpider(Spider):
             self._halt(str(error))
 
     def _halt(self, cause: str) -> NoReturn:
-        self.crawl.halt(cause)
-        raise CloseSpider("halted", error=True)
+        self.crawl.database.halt(cause)
+        raise CloseSpider(Stop.HALTED, error=True)
 
     async def _release(self) -> None:
         await self._workers.close()

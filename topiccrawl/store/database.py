@@ -1,6 +1,5 @@
 """crawl.db, the truth about a crawl."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,11 +10,10 @@ import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
-from topiccrawl.errors import UserError
 from topiccrawl.frontier.link import Link
 from topiccrawl.reasons import Reason
+from topiccrawl.store.connection import connect
 from topiccrawl.store.links import LinkTable
-from topiccrawl.store.schema import APPLICATION_ID, SCHEMA, VERSION
 from topiccrawl.urls import site
 
 
@@ -49,19 +47,24 @@ class Record:
 
 class Database:
     def __init__(self, path: Path) -> None:
-        try:
-            self._db = _open(path)
-        except sqlite3.Error as error:
-            raise UserError(f"cannot open {path}: {error}") from None
+        self._db = connect(path)
         self.links = LinkTable(self._db)
         self._compress = zstandard.ZstdCompressor(level=3).compress
 
     def close(self) -> None:
         self._db.close()
 
+    @property
+    def fault(self) -> str | None:
+        """Why nothing more is written, if that is so."""
+        return self._db.fault
+
+    def halt(self, cause: str) -> None:
+        self._db.halt(cause)
+
     def commit(self, record: Record) -> None:
         """Apply a record whole or not at all. Applying it again changes nothing."""
-        with self._db:
+        with self._db.transaction():
             cursor = self._db.execute(_INSERT_FETCH, record.fetch)
             if not cursor.rowcount:
                 return
@@ -80,7 +83,7 @@ class Database:
         return zstandard.decompress(row[0]) if row else None
 
     def write_note(self, name: str, value: bytes) -> None:
-        with self._db:
+        with self._db.transaction():
             self._db.execute("REPLACE INTO notes VALUES (?, ?)", (name, self._compress(value)))
 
     def lines_end(self) -> int:
@@ -141,19 +144,3 @@ class Database:
     def _fetch(self, condition: str, value: object) -> Fetch | None:
         row = self._db.execute(f"SELECT {_FETCH_COLUMNS} FROM fetches {condition} LIMIT 1", (value,)).fetchone()
         return Fetch(*row) if row else None
-
-
-def _open(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(path)
-    header = db.execute("SELECT * FROM pragma_application_id, pragma_user_version, pragma_schema_version").fetchone()
-    application, version, changes = header
-    if changes and application != APPLICATION_ID:
-        raise UserError(f"{path} is not a crawl of topiccrawl. Choose another folder with -a out=FOLDER")
-    if version > VERSION:
-        raise UserError(f"{path} has format {version}, and this topiccrawl reads up to {VERSION}. Upgrade topiccrawl")
-    # With a write-ahead log, a commit survives any crash of the process without waiting for the disk.
-    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 10000")
-    db.execute("PRAGMA cache_size = -32000")
-    if not changes:
-        db.executescript(SCHEMA)
-    return db

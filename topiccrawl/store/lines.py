@@ -2,8 +2,10 @@
 
 import logging
 from itertools import count
+from os import SEEK_END
 from pathlib import Path
 
+from topiccrawl.store.connection import cannot_write
 from topiccrawl.store.database import Database
 
 logger = logging.getLogger(__name__)
@@ -14,14 +16,20 @@ class Lines:
         self._path, self._database = path, database
         if path.exists() and not self._is_a_beginning():
             self._set_aside()
-        self._file = path.open("ab")
+        self._file = path.open("ab", buffering=0)
         self.catch_up()
 
     def catch_up(self) -> None:
         """Append what the file lacks, be it a new line, the rest of a torn one, or everything."""
         for end, line in self._database.lines_after(self._file.tell()):
-            self._file.write(line[self._file.tell() - end :])
-        self._file.flush()
+            try:
+                while (written := self._file.tell()) < end:
+                    self._file.write(line[written - end :])
+            except OSError as error:
+                self._file.truncate(end - len(line))
+                self._file.seek(0, SEEK_END)
+                self._database.halt(cannot_write(self._path, error.strerror))
+                return
 
     def close(self) -> None:
         self._file.close()

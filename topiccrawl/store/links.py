@@ -1,6 +1,5 @@
 """The links table."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
@@ -10,6 +9,7 @@ import orjson
 
 from topiccrawl.frontier.link import Link, Rank, State
 from topiccrawl.reasons import Reason
+from topiccrawl.store.connection import Connection
 
 _COLUMNS = [field.name for field in fields(Link)]
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM links"
@@ -18,7 +18,7 @@ _row = attrgetter(*_COLUMNS)
 
 
 class LinkTable:
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: Connection) -> None:
         self._db = db
 
     def write(self, links: Iterable[Link]) -> None:
@@ -27,7 +27,7 @@ class LinkTable:
 
     def save(self, links: Sequence[Link]) -> None:
         if links:
-            with self._db:
+            with self._db.transaction():
                 self.write(links)
 
     def find(self, ids: Sequence[int]) -> list[Link]:
@@ -56,14 +56,14 @@ class LinkTable:
         return Counter(dict(rows))
 
     def reconsider_skipped(self) -> None:
-        with self._db:
+        with self._db.transaction():
             self._db.execute(
                 f"UPDATE links SET state = {State.STORED}, reason = NULL WHERE state = {State.SKIPPED} AND reason != ?",
                 (Reason.NOFOLLOW,),
             )
 
     def reopen_seeds(self) -> None:
-        with self._db:
+        with self._db.transaction():
             self._db.execute(f"UPDATE links SET state = {State.LEASED}, reason = NULL WHERE parent_url IS NULL")
 
     def _select(self, condition: str, *values: object) -> list[Link]:

@@ -17,7 +17,7 @@ from topiccrawl.topic_input import Job
 from topiccrawl.urls import site
 
 # A page's lead is what the links that it revealed promise above this margin...
-MARGIN = 0.086
+MARGIN = 0.2
 # ...and a little for each of them, however poor: that is what keeps a crawl turning the pages of a list.
 NEW_LINK = 0.011
 MAX_NEW_LINKS = 0.13
@@ -26,8 +26,8 @@ LEAD_SCALE = 0.99
 # The pages whose words go into the profile, by confidence.
 SURELY_ON, SURELY_OFF = 0.6, 0.2
 
-# The models learn from 2 pages at a time at first, and from more as one page comes to matter less.
-MIN_BATCH, BATCH_SHARE, MAX_BATCH = 2, 0.02, 200
+# The models learn from each page at first, and from more as one page comes to matter less.
+MIN_BATCH, BATCH_SHARE, MAX_BATCH = 1, 0.02, 200
 
 # Between them, the seeds' sites get this share of the budget whatever their links promise.
 TRIAL_SHARE, MAX_TRIAL = 0.3, 30
@@ -36,7 +36,7 @@ TRIAL_SHARE, MAX_TRIAL = 0.3, 30
 class Adaptive(Strategy):
     """A link's priority is the chance that its page exists, and is relevant or leads to relevant ones."""
 
-    patience = 0.2
+    predicts = True
 
     def __init__(self, job: Job, options: Options) -> None:
         super().__init__(job, options)

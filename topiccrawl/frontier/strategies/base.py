@@ -32,8 +32,8 @@ class Outcome:
 class Strategy(Learner, ABC):
     """Subclass it, and name the class in TOPIC_STRATEGY."""
 
-    patience: ClassVar[float] = 0.0
-    """While a host with many good links rests, links below this share of their priority are held back."""
+    predicts: ClassVar[bool] = False
+    """Its priorities are chances of a gain, so that it makes sense to wait for a much better link: see patience.py."""
 
     def __init__(self, job: Job, options: Options) -> None:
         self.job, self.options = job, options

@@ -27,7 +27,7 @@ class Belief(NamedTuple):
 SIGNALS = {
     "bias": Belief(-5.2, -4.8, -3),
     "anchor": Belief(0.8, 2.4),
-    "whole anchor": Belief(2.2),
+    "whole anchor": Belief(3),
     "context": Belief(2.1, 1.1),
     "whole context": Belief(2.3),
     "url": Belief(1.3),
@@ -37,24 +37,25 @@ SIGNALS = {
     "name affinity": Belief(1.7, 0.4),
     "context affinity": Belief(0.5),
     "hub": Belief(1.9),
-    "pager": Belief(-3, 2.5),
-    "pager of a hub": Belief(0, 6.7),
+    "pager": Belief(-3, 1.5),
+    "pager of a hub": Belief(0, 2),
+    "rich list": Belief(0, 2),
     "next part": Belief(6),
     "near a seed": Belief(0, 2.1),
     "meaning": Belief(6, 2),
 }
 
 # How far one outcome moves the weights of the signals, and of each kind of trait, which start at 0.
-SIGNAL_STEP = Belief(0.21, 0.10, 0.14)
+SIGNAL_STEP = Belief(0.21, 0.10, 0.05)
 TRAIT_STEPS = {
-    Trait.HOST: Belief(0.15, 0.15, 0.2),
-    Trait.SHAPE: Belief(0.23, 0.30, 0.4),
-    Trait.FOLDER: Belief(0.30, 0.28, 0.4),
+    Trait.HOST: Belief(0.15, 0.15, 0.05),
+    Trait.SHAPE: Belief(0.23, 0.30, 0.1),
+    Trait.FOLDER: Belief(0.30, 0.28, 0.1),
     Trait.BLOCK: Belief(0.27, 0.30, 0.4),
-    Trait.ANCHOR_WORDS: Belief(0.49, 0.30, 0.4),
+    Trait.ANCHOR_WORDS: Belief(0.49, 0.30, 0.6),
     Trait.URL_WORDS: Belief(0.20, 0.15, 0.2),
-    Trait.CONTEXT_WORDS: Belief(0.18, 0.15, 0.2),
-    Trait.GROUPS: Belief(0.33, 0.20, 0.4),
+    Trait.CONTEXT_WORDS: Belief(0.18, 0.15, 0.35),
+    Trait.GROUPS: Belief(0.5, 0.20, 0.15),
 }
 
 
@@ -90,6 +91,7 @@ def features(links: Sequence[Link], profile: Profile) -> Features:
         "hub": evidence.mean(Cue.HUB),
         "pager": best[:, Cue.PAGER],
         "pager of a hub": best[:, Cue.PAGER] * best[:, Cue.HUB],
+        "rich list": np.log1p(100 * evidence.mean(Cue.TRAIL)),
         "next part": best[:, Cue.PART],
         "near a seed": np.array([link.depth for link in links]).clip(min=1) ** -2.0,
         "meaning": best[:, Cue.MEANING],

@@ -1,0 +1,63 @@
+"""What a run must know of the run before it."""
+
+from time import monotonic, time
+from typing import Any
+
+import orjson
+
+from topiccrawl.frontier.hosts import Hosts
+from topiccrawl.options import Options
+from topiccrawl.store.database import Database
+from topiccrawl.topic import Topic
+
+_SETTINGS = ("strategy", "relevance", "threshold", "model")
+_LIMITS = (
+    "depth_limit",
+    "tunnel_limit",
+    "min_priority",
+    "site_max_pages",
+    "url_length_limit",
+    "allowed_addresses",
+    "obey",
+)
+_SHOWN = 5
+
+
+def reconsider(database: Database, topic: Topic, options: Options) -> list[str]:
+    """Returns what the user has changed, in words. After a change, skipped links get another chance."""
+    settings = options.model_dump(include={*_SETTINGS, *_LIMITS}, by_alias=True)
+    stored = orjson.dumps(topic.model_dump(exclude={"name", "logins"}) | settings, str)
+    now, before = orjson.loads(stored), orjson.loads(database.note("run") or stored)
+    changes = [_change(name, before[name], value) for name, value in now.items() if before.get(name, value) != value]
+    if changes:
+        database.links.reconsider_skipped()
+    if changes or not database.note("run"):
+        database.write_note("run", stored)
+    if not database.has_pages():
+        database.links.reopen_seeds()
+    return changes
+
+
+def keep_rests(database: Database, hosts: Hosts) -> None:
+    """A Retry-After or a Crawl-delay holds for the next run too."""
+    asked = (host for host in hosts if (host.penalty or host.crawl_delay) and monotonic() < host.next_at < float("inf"))
+    database.write_note("rests", orjson.dumps({host.name: time() + host.next_at - monotonic() for host in asked}))
+
+
+def restore_rests(database: Database, hosts: Hosts) -> None:
+    for name, until in orjson.loads(database.note("rests") or b"{}").items():
+        if until > time():
+            hosts[name].rest(monotonic() + until - time())
+            hosts[name].slow_down()
+            hosts[name].trouble = "it asked the crawler to wait"
+
+
+def _change(name: str, before: Any, now: Any) -> str:
+    if name == "dictionary":
+        return "the dictionary"
+    if not isinstance(now, list | dict):
+        return f"{name} from {before!r} to {now!r}"
+    # An example is a source and its content.
+    old, new = ({item[0] if isinstance(item, list) else item: None for item in items} for items in (before, now))
+    edits = [f"+{item}" for item in new if item not in old] + [f"-{item}" for item in old if item not in new]
+    return f"{name} ({' '.join(edits[:_SHOWN]) or 'edited'}{' ...' * (len(edits) > _SHOWN)})"

@@ -1,0 +1,71 @@
+"""Opening crawl.db, and writing to it until something breaks."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from topiccrawl.errors import UserError
+from topiccrawl.store.schema import APPLICATION_ID, SCHEMA, VERSION
+
+MAX_CHECKED_BYTES = 256 * 2**20  # a larger file would take seconds to check whole
+
+
+class Connection(sqlite3.Connection):
+    fault: str | None = None
+
+    def halt(self, cause: str) -> None:
+        """Write nothing more, so that a resume finds the crawl as it was before the fault."""
+        self.fault = self.fault or cause
+        self.execute("PRAGMA query_only = ON")
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        try:
+            with self:
+                yield
+        except sqlite3.DatabaseError as error:
+            self.halt(cannot_write("crawl.db", error))
+
+
+def cannot_write(name: object, cause: object) -> str:
+    return f"cannot write {name}: {cause}. If the disk is full, make room: the same command continues the crawl"
+
+
+def connect(path: Path) -> Connection:
+    is_new = not path.exists() or _is_blank(path)
+    db = sqlite3.connect(path, factory=Connection)
+    # With a write-ahead log, a commit survives any crash of the process without waiting for the disk.
+    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 10000")
+    db.execute("PRAGMA cache_size = -32000")
+    if is_new:
+        db.executescript(SCHEMA)
+    return db
+
+
+def _is_blank(path: Path) -> bool:
+    """Refuses a file that is foreign, newer or damaged, without writing to it."""
+    mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)) as db:
+            header = "SELECT * FROM pragma_application_id, pragma_user_version, pragma_schema_version"
+            application, version, changes = db.execute(header).fetchone()
+            if changes and application != APPLICATION_ID:
+                raise UserError(f"{path} is not a crawl of topiccrawl. Choose another folder with -a out=FOLDER")
+            if version > VERSION:
+                raise UserError(
+                    f"{path} has format {version}, and this release reads up to {VERSION}. Upgrade topiccrawl"
+                )
+            if path.stat().st_size < MAX_CHECKED_BYTES and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise damaged(path, "its pages do not add up")
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise damaged(path, error) from None
+        raise
+    return not changes
+
+
+def damaged(path: Path, cause: object) -> UserError:
+    return UserError(
+        f"{path} is damaged ({cause}), and was left as it is. Restore a copy, or crawl into another folder"
+    )
