@@ -14,7 +14,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.web import ENV, ROOT, Result, html, wait_for
+from tests.web import ENV, ROOT, Result, html, tree, wait_for
 
 PI = html("Raspberry Pi", "A Raspberry Pi is a small computer. The Raspberry Pi has GPIO pins for sensors and lamps.")
 
@@ -91,6 +91,17 @@ def test_scrapyd_runs_a_topic_from_the_egg(scrapyd, serve):
     assert Result(0, "", scrapyd.folder / "output/beijing-rentals").saved == ["/"]
     _, log = scrapyd.run(topic="beijing-rentals", seeds=site.url, max_page="1")
     assert "Did you mean 'max_pages'?" in log()
+
+
+def test_a_cancelled_job_resumes(scrapyd, serve):
+    site = serve(tree(60, delay=0.1))
+    values = {"keywords": "telescope", "seeds": site.url}
+    job, log = scrapyd.run(**values)
+    wait_for(lambda: len(site.paths) > 5)
+    scrapyd.call("cancel", job=job)
+    assert "it was interrupted" in log()
+    assert "Fetched 60, saved 60." in scrapyd.run(**values)[1]()
+    assert len(site.paths) == 60
 
 
 def test_an_installed_wheel_works_from_any_folder(python, checkout, serve, tmp_path):

@@ -2,13 +2,7 @@ import signal
 
 import pytest
 
-from tests.web import Reply, relevant, wait_for
-
-
-def tree(size, delay=0.0):
-    """A site of distinct relevant pages, each with three children."""
-    children = {n: [f"/{child}" for child in range(3 * n + 1, 3 * n + 4) if child < size] for n in range(size)}
-    return {f"/{n or ''}": Reply(relevant(n, links), delay=delay) for n, links in children.items()}
+from tests.web import tree, wait_for
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

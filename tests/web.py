@@ -64,6 +64,12 @@ def redirect(location, status=302, **headers):
     return Reply(status=status, headers={"Location": location, **headers})
 
 
+def tree(size, delay=0.0):
+    """A site of distinct relevant pages, each with three children."""
+    children = {n: [f"/{child}" for child in range(3 * n + 1, 3 * n + 4) if child < size] for n in range(size)}
+    return {f"/{n or ''}": Reply(relevant(n, links), delay=delay) for n, links in children.items()}
+
+
 class Hit(NamedTuple):
     path: str
     time: float
@@ -78,7 +84,7 @@ class Handler(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         site = self.server
         site.hits.append(Hit(self.path, time.monotonic(), dict(self.headers)))
-        reply = site.pages.get(self.path) or site.pages.get(unquote(self.path))
+        reply = site.pages.get(self.path, site.pages.get(unquote(self.path)))
         if reply is None and self.path.endswith("/robots.txt"):
             reply = Reply(status=404)
         reply = reply or site.pages.get("*") or Reply(status=404)

@@ -152,8 +152,9 @@ class Crawl:
 
     def mark_duplicate(self, visit: Visit) -> None:
         if visit.page and visit.verdict == Reason.SAVED:
-            visit.copy_keys = copies.keys(copies.Text(visit.page.title, visit.page.text))
-            if original := find_original(self.database, visit.page, visit.copy_keys):
+            text = copies.Text(visit.page.title, visit.page.text)
+            visit.copy_keys = copies.keys(text)
+            if original := find_original(self.database, text, visit.copy_keys, visit.page.canonical):
                 visit.conclude(Reason.DUPLICATE, original)
 
     def finish(self, visit: Visit, line: bytes | None = None) -> None:

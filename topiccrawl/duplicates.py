@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import orjson
 
-from topiccrawl.reading import Reading
+from topiccrawl.reasons import Reason
 from topiccrawl.store.database import Database
 from topiccrawl.text.copies import Text, are_copies, texts_agree
 from topiccrawl.urls import url_id
@@ -13,13 +13,12 @@ CANDIDATES = 4  # compared in full, which bounds the time however many pages sha
 CANONICAL_SHARED = 0.5  # a page that names its original need not resemble it as closely
 
 
-def find_original(database: Database, page: Reading, keys: Sequence[int]) -> str | None:
+def find_original(database: Database, page: Text, keys: Sequence[int], canonical: str | None = None) -> str | None:
     """The URL of the original, if there is one. `keys` are the page's, from text.copies."""
-    is_named = page.canonical and (line := database.saved_line(url_id(page.canonical)))
-    if is_named and line and texts_agree(_text(line).text, page.text, CANONICAL_SHARED):
-        return page.canonical
-    candidates = database.sharing_keys(keys, CANDIDATES)
-    return next((url for url, line in candidates if are_copies(_text(line), Text(page.title, page.text))), None)
+    named = database.line(url_id(canonical), Reason.SAVED) if canonical else None
+    if named and texts_agree(_text(named).text, page.text, CANONICAL_SHARED):
+        return canonical
+    return next((url for url, line in database.sharing_keys(keys, CANDIDATES) if are_copies(_text(line), page)), None)
 
 
 def _text(line: bytes) -> Text:

@@ -1,6 +1,9 @@
 """The only module that touches Scrapy's private names. tests/test_internals.py fails if they move."""
 
+from types import SimpleNamespace
+
 from scrapy import Request
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.core.engine import ExecutionEngine
 from scrapy.downloadermiddlewares import cookies
 
@@ -21,3 +24,9 @@ def in_progress(engine: ExecutionEngine) -> set[Request]:
 def keep_cookies_offline() -> None:
     """Use tldextract's own copy of the public suffix list. The first cookie would download it, and block the crawl."""
     cookies._split_domain = split_domain
+
+
+def accept_any_cipher(handler: HTTP11DownloadHandler) -> None:
+    """TLS 1.0 needs OpenSSL's lowest security level, which is lost from a setting when Twisted expands the list."""
+    ciphers = (SimpleNamespace(fullName="ALL:@SECLEVEL=0"),)
+    handler._contextFactory.tls_ciphers = SimpleNamespace(selectCiphers=lambda _: ciphers)  # type: ignore[attr-defined]

@@ -16,8 +16,8 @@ _SESSION_IN_PATH = re.compile(
 # Parameters that never select content. `sid` may, unless its value is a session's long hash.
 _TRACKING = re.compile(
     r"""(?: utm_\w+ | spm | spm_id_from | scm | vd_source | share_(?:source|medium|token) | isappinstalled
-          | [gdf]b?clid | msclkid | yclid | igshid | mc_[ce]id | _ga | _gl | _hs(?:enc|mi) | hm(?:sr|pl|cu|kw|ci) | bd_vid
-          | jsessionid | phpsessid | aspsessionid\w* | cfid | cftoken
+          | [gdf]b?clid | msclkid | yclid | igshid | mc_[ce]id | _ga | _gl | _hs(?:enc|mi)
+          | hm(?:sr|pl|cu|kw|ci) | bd_vid | jsessionid | phpsessid | aspsessionid\w* | cfid | cftoken
         )(?:=|$)
       | (?:sid|session_?id|sessid)=[\w-]{24,}$ | from=(?:timeline|singlemessage|groupmessage)$
     """,

@@ -71,7 +71,7 @@ def test_max_pages_is_exact_with_redirects_retries_and_dead_hosts(serve, crawl):
     links = [f"{dead.url}/{n}" for n in range(3)] + [f"/{kind}{n}" for n in range(20) for kind in "rex"]
     pages = {f"/r{n}": redirect(f"/t{n}") for n in range(20)} | {f"/e{n}": Reply(status=500) for n in range(20)}
     site = serve(pages | {"/": relevant("home", links), "*": lambda request: Reply(relevant(request.path), delay=0.02)})
-    result = crawl(site, max_pages=37, CONCURRENT_REQUESTS_PER_DOMAIN=16)
+    result = crawl(site, max_pages=37, CONCURRENT_REQUESTS_PER_DOMAIN=16, TOPIC_ALLOWED_ADDRESSES="127.0.0.1")
     assert len(site.paths) == 37
     assert "Fetched 37," in result.log
     assert "max_pages is reached" in result.log

@@ -7,12 +7,12 @@ from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from topiccrawl import internals
 from topiccrawl.network.addresses import endpoint
 
 _LAX = {
     "DOWNLOAD_VERIFY_CERTIFICATES": False,
     "DOWNLOAD_TLS_MIN_VERSION": "TLSv1.0",
-    "DOWNLOADER_CLIENT_TLS_CIPHERS": "ALL:@SECLEVEL=0",
 }
 
 
@@ -25,6 +25,7 @@ class HttpsHandler(HTTP11DownloadHandler):
         lax.settings.frozen = False
         lax.settings.setdict(_LAX, 100)
         self._lax = HTTP11DownloadHandler(lax)
+        internals.accept_any_cipher(self._lax)
 
     async def download_request(self, request: Request) -> Response:
         if endpoint(request.url)[0] in self._insecure:

@@ -7,6 +7,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.resolver import CachingThreadedResolver
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import Deferred
+from twisted.internet.error import DNSLookupError
 
 from topiccrawl.network.addresses import Address, is_public
 
@@ -32,14 +33,14 @@ class GuardedResolver(CachingThreadedResolver):
         address = ip_address(answer)
         if is_public(address) or (name.rstrip("."), address) in self.approved:
             return answer
-        raise PrivateAddressError(name, address)
+        raise DNSLookupError(f"{name} changed to the private address {address}")
 
 
 async def look_up(name: str) -> Address:
     """Unguarded, and through the cache that connections use."""
     from twisted.internet import reactor
 
-    resolver = reactor.resolver  # type: ignore[attr-defined]
+    resolver = reactor.resolver
     if isinstance(resolver, GuardedResolver):
         answer = CachingThreadedResolver.getHostByName(resolver, name)
     else:

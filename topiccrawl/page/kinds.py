@@ -13,7 +13,8 @@ MAX_INTRODUCTION = 80  # of a list whose markup does not group it with its headi
 
 _MISSING = re.compile(
     r"^\W*(?:error\W*)?404\W*(?:$|error|not|错误|錯誤|页面|頁面)|^\W*not found\W*$"
-    r"|(?:page|article|post|file|url|content|listing|job|nothing)\b.{0,40}?\b(?:not (?:be |been )?found|(?:does not|doesn.t) exist"
+    r"|(?:page|article|post|file|url|content|listing|job|nothing)\b.{0,40}?"
+    r"\b(?:not (?:be |been )?found|(?:does not|doesn.t) exist"
     r"|no longer (?:exists|available)|has (?:been (?:removed|deleted)|expired))|nothing (?:was )?found"
     r"|(?:n.t|not|unable to) find (?:the|that|this) (?:\w+ )?(?:page|article)"
     r"|(?:[页頁]面|[网網][页頁]|文章|[内內]容|信息|[职職]位|房源|[资資]源|帖子|主题).{0,12}?"
@@ -22,13 +23,16 @@ _MISSING = re.compile(
     re.IGNORECASE,
 )
 _WALL_TITLE = re.compile(
-    r"\W*(?:(?:please |user |member )?(?:log|sign)[ -]?(?:in|on)(?: required| to \S+)?|just a moment|attention required|access denied"
-    r"|(?:403 )?forbidden|security check|captcha|[请請]?先?(?:用[户戶]|[会會][员員]|[账帳][号號])?登[录錄陆入]|[统統]一身份[认認][证證]"
+    r"\W*(?:(?:please |user |member )?(?:log|sign)[ -]?(?:in|on)(?: required| to \S+)?"
+    r"|just a moment|attention required|access denied"
+    r"|(?:403 )?forbidden|security check|captcha|[请請]?先?(?:用[户戶]|[会會][员員]|[账帳][号號])?登[录錄陆入]"
+    r"|[统統]一身份[认認][证證]"
     r"|(?:安全|人[机機]|[访訪][问問])[验驗][证證]|[访訪][问問](?:受限|被拒[绝絕]))\W*",
     re.IGNORECASE,
 )
 _WALL_TEXT = re.compile(
-    r"(?:log|sign)(?:ged|ed)?[ -]?in to (?:continue|view|see|read|access)|verify (?:that )?you are (?:a )?human|not a robot"
+    r"(?:log|sign)(?:ged|ed)?[ -]?in to (?:continue|view|see|read|access)"
+    r"|verify (?:that )?you are (?:a )?human|not a robot"
     r"|checking your browser|enable javascript and cookies|unusual traffic"
     r"|登[录錄陆入][后後](?:才?[能可]以?|方可|即可|再)?(?:查看|[继繼][续續]|[阅閱][读讀]|[访訪][问問]|[浏瀏][览覽])"
     r"|[请請]先登[录錄陆入](?![\w]{2})|完成.{0,6}[验驗][证證]|[访訪][问問][过過][于於][频頻]繁|拖[动動].{0,4}滑[块塊]",

@@ -40,8 +40,8 @@ _THREAD_MARKS = """
 """
 # A price, an area, or a field's label.
 _FACT = re.compile(
-    r"\d\s*(?:[kK]\b|[元万萬㎡]|平米)|[$£€¥￥]\s*\d"
-    r"|薪[资資水酬]|月薪|工作地[点點]|[学學][历歷]|租金|[户戶]型|面[积積]|\b(?:Salary|Location|Rent|Bedrooms?)\b"
+    r"\d\s*(?:[kK](?![a-z])|[元万萬㎡]|平米)|[$£€¥￥]\s*\d"
+    r"|薪[资資水酬]|月薪|地[点點]：|[学學][历歷]|租金|[户戶]型|面[积積]|\b(?:Salary|Location|Rent|Bedrooms?)\b"
 )
 
 Weights = Counter[object]

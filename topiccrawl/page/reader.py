@@ -78,10 +78,10 @@ def read_page(html: str, url: str, encoding: str = "utf-8", robots: Sequence[str
 
 def _is_too_deep(document: turbohtml.Document) -> bool:
     level: list[turbohtml.Node] = [document]
-    for _ in range(MAX_DEPTH):
-        if not (level := [child for node in level for child in node.children]):
-            return False
-    return True
+    depth = 0
+    while level and depth <= MAX_DEPTH:
+        level, depth = [child for node in level for child in node.children], depth + 1
+    return depth > MAX_DEPTH
 
 
 def _without_title(text: str, title: str) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from time import monotonic
 
+import orjson
+
 from topiccrawl.crawl import Crawl
 from topiccrawl.reasons import Reason, Stop
 
@@ -88,7 +90,7 @@ def _seed_failures(crawl: Crawl) -> Iterator[tuple[str, str]]:
 
 def _advice(crawl: Crawl, reasons: Counter[str]) -> Iterator[str]:
     if best := crawl.database.best_off_topic():
-        if best.score:
+        if orjson.loads(crawl.database.line(best.link, Reason.OFF_TOPIC) or b"{}").get("keywords"):
             yield f"The best score was {best.score:.2g} ({best.url}), and the threshold is {crawl.threshold:.2g}."
             yield "Add the words that such pages use, start nearer to the topic, or lower TOPIC_THRESHOLD."
         else:

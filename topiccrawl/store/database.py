@@ -110,9 +110,9 @@ class Database:
     def best_off_topic(self) -> Fetch | None:
         return self._fetch("WHERE verdict = ? ORDER BY score DESC", Reason.OFF_TOPIC)
 
-    def saved_line(self, link: int) -> bytes | None:
+    def line(self, link: int, verdict: Reason) -> bytes | None:
         query = "SELECT line FROM pages JOIN fetches ON fetch = number WHERE link = ? AND verdict = ?"
-        row = self._db.execute(query, (link, Reason.SAVED)).fetchone()
+        row = self._db.execute(query, (link, verdict)).fetchone()
         return zstandard.decompress(row[0]) if row else None
 
     def sharing_keys(self, keys: Sequence[int], limit: int) -> Iterator[tuple[str, bytes]]:

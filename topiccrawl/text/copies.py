@@ -21,12 +21,13 @@ _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _CHANGES_BY_ITSELF = re.compile(
     rf"""  (?:19|20)\d\d\s*[-/.年]\s*[01]?\d(?!\d)(?:\s*[-/.月]\s*[0-3]?\d(?!\d)日?|月)? | \d\d?月\d\d?日
          | (?:\d\d?\s)?{_MONTH}\s(?:\d\d?,?\s)?(?:19|20)\d\d | \d\d?:\d\d(?::\d\d)?
-         | (?:[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞贊]|[访訪][问問]|[评評][论論]|views?|visitors?|visits|hits)\D{{0,6}}\d[\d,]*
+         | (?:[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞贊]|[访訪][问問]|[评評][论論]
+             |views?|visitors?|visits|hits)\D{{0,6}}\d[\d,]*
          | \d[\d,]*\s?(?:views|comments|likes|reads|人?次?(?:阅读|浏览))
     """,
     re.VERBOSE,
 )
-PRICE = re.compile(r"[$£€¥]\s?\d[\d,.]*|\d[\d,.]*(?=\s?(?:k\b|[元万萬室厅廳]|m2|平|pcm\b|per month|/月))")
+PRICE = re.compile(r"[$£€¥]\s?\d[\d,.]*|\d[\d,.]*(?=\s?(?:k(?![a-z])|[元万萬室厅廳]|m2|平|pcm\b|per month|/月))")
 _FIELD = re.compile(
     r"^\W*(?!.{0,4}(?:[来來]源|作者|[编編][辑輯]|原文|[转轉][载載自]|出[处處]|[链鏈]接|[标標][题題]|source|author|editor|via|by|orig|http))"
     r"[^\W\d][^:\n]{1,19}:[^\n]{1,40}$",
@@ -95,8 +96,6 @@ def _tokens(text: str) -> list[str]:
     tokens = []
     for line in _plain(text).splitlines():
         is_field = _FIELD.match(line)
-        for token in _TOKEN.findall(PRICE.sub(lambda price: "\0" + re.sub(r"\D", "", price[0]) + " ", line)):
-            tokens.append(
-                f"${token[1:]}" if token[0] == "\0" else f"#{token}" if is_field or token.isdigit() else token
-            )
+        found = _TOKEN.findall(PRICE.sub(lambda price: "\0" + re.sub(r"\D", "", price[0]) + " ", line))
+        tokens += [f"${t[1:]}" if t[0] == "\0" else f"#{t}" if is_field or t.isdigit() else t for t in found]
     return tokens

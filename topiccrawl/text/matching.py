@@ -10,13 +10,15 @@ class Matcher:
     """Finds phrases in what `Segmenter.cut` returns."""
 
     def __init__(self, phrases: Iterable[str], segmenter: Segmenter) -> None:
-        cuts = (segmenter.cut(phrase).strip(f" {BREAK}").split() for phrase in phrases)
-        self._patterns = [("".join(words), re.compile(_pattern(words))) for words in cuts]
+        cuts = (segmenter.cut(phrase).replace("\n", " ").strip(f" {BREAK}").split() for phrase in phrases)
+        self._patterns = [
+            (number, "".join(words), re.compile(_pattern(words))) for number, words in enumerate(cuts) if words
+        ]
 
     def find(self, cut: str) -> Iterator[tuple[int, int]]:
         """Each occurrence, as the number of the phrase and its position in `cut`."""
         unspaced = cut.replace(" ", "")
-        for number, (letters, pattern) in enumerate(self._patterns):
+        for number, letters, pattern in self._patterns:
             if letters in unspaced:
                 for match in pattern.finditer(cut):
                     yield number, match.start()

@@ -45,7 +45,7 @@ def term(word: str) -> int:
 
 @lru_cache(maxsize=2**17)
 def idf(word: str) -> float:
-    """0 for a word that says nothing about a subject: a stop word, a number, a month, a weekday or a single character."""
+    """0 for a word that says nothing about a subject: a stop word, a number, a date or a single character."""
     if len(word) < 2 or word in _STOP_WORDS or word[0].isdigit():
         return 0.0
     return min(idf_table().get(word, DEFAULT_IDF), DEFAULT_IDF) if HAN_RUN.match(word) else DEFAULT_IDF
