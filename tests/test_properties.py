@@ -20,8 +20,8 @@ def made_of(pieces):
 URLS = made_of("http://|https://|//|/|/|..|.|%2e|%2F|%|?|&|=|#|;jsessionid=1|utm_a=1|a|中| |\\|@|:80|[::1]|\t|;")
 MARKUP = made_of(
     '<a href="|">|</a>|<a onclick="open(\'|<base href="|<li>|<div>|<h1>|</h1>|<p>|<script>|</script>|<table><tr><td>'
-    '|createPageHTML(9,0,"a","html")|<meta http-equiv=refresh content="0;|<iframe src=|/x|下一页|2024-01-02|<time>|<title>'
-    '|<link rel=canonical href="|<pre>|, text.|telescope'
+    '|createPageHTML(9,0,"a","html")|<meta http-equiv=refresh content="0;|<iframe src=|/x|下一页|2024-01-02'
+    '|<time>|<title>|<link rel=canonical href="|<pre>|, text.|telescope'
 )
 WORDS = made_of("研究|生|猫|機器|C++|c#|.NET|5G|AI|GPUs| |，|.|\n|Ｐ|é|²|(|*")
 

@@ -92,7 +92,7 @@ def test_only_the_notice_is_scored_and_saved(serve, crawl):
 def test_lists_are_followed_and_not_saved(serve, crawl):
     entries = {
         "plain": '<li><a href="{0}">{1}</a> 2025-01-02</li>',
-        "teasers": '<div class="post"><h2><a href="{0}">{1}</a></h2><p>A telescope, and why a telescope is good.</p></div>',
+        "teasers": '<div class="post"><h2><a href="{0}">{1}</a></h2><p>A telescope, a good telescope.</p></div>',
         "table": '<tr><td><a href="{0}">{1}</a></td><td>telescope maker</td><td>15k</td></tr>',
     }
     pages = {}

@@ -33,7 +33,7 @@ class GuardMiddleware(Component):
             return
         if visit := visit_of(request):
             self.crawl.skip(visit, Reason.PRIVATE)
-        raise PrivateAddressError(name, address)
+        raise PrivateAddressError(name, port, address)
 
     async def _allows(self, name: str, port: int, address: Address) -> bool:
         rules = self.crawl.addresses

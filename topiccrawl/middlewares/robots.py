@@ -12,10 +12,10 @@ from topiccrawl.component import Component, again, visit_of
 from topiccrawl.failures import certificate_fault, describe
 from topiccrawl.frontier.host import Host
 from topiccrawl.middlewares.answers import heed
+from topiccrawl.network.addresses import endpoint
 from topiccrawl.network.resolver import PrivateAddressError
 from topiccrawl.reasons import Reason
 from topiccrawl.text.decoding import decode
-from topiccrawl.urls import hostname
 
 LIFETIME = 24 * 3600.0
 MAX_BYTES = 512 * 1024  # of rules; the rest is ignored
@@ -50,7 +50,7 @@ class RobotsMiddleware(Component):
         try:
             response = await self.crawler.engine.download_async(request)
         except IgnoreRequest as error:
-            if isinstance(error, PrivateAddressError) and error.name == hostname(request.url):
+            if isinstance(error, PrivateAddressError) and error.endpoint == endpoint(request.url):
                 host.refusal = Reason.PRIVATE
                 return
             response = Response(request.url, status=404)  # endless redirects and the like: "unavailable"

@@ -13,9 +13,9 @@ from topiccrawl.network.addresses import Address, is_public
 
 
 class PrivateAddressError(IgnoreRequest):
-    def __init__(self, name: str, address: Address) -> None:
+    def __init__(self, name: str, port: int, address: Address) -> None:
         super().__init__(f"{name} is at the private address {address}")
-        self.name = name
+        self.endpoint = name, port
 
 
 class GuardedResolver(CachingThreadedResolver):
