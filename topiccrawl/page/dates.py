@@ -49,7 +49,9 @@ _OTHER_MEANING = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE = re.compile(r"[，。；]|[a-z]{2}\.\s+[A-Z]|[a-z\d]\.$")
-_MARKED = "time, [class*=date i], [class*=time i]:not([class*=timeline i]), [class*=byline i], [class*=meta i], [class*=pub i]"
+_MARKED = """
+    time, [class*=date i], [class*=time i]:not([class*=timeline i]), [class*=byline i], [class*=meta i], [class*=pub i]
+"""
 _BYLINE = re.compile(
     r"\W*(?:\d|by\b|date:|[一二].{3}年|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |" + _MONTH + r" \d)"
     r"|.*(?:[来來]源|作者|日期|[时時][间間]|\d:\d\d)",

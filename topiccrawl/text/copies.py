@@ -14,7 +14,7 @@ MIN_SHARED = 0.8  # of the shorter text
 MIN_LENGTH_RATIO = 0.6
 # A typo may hit a number. Changed facts tell two pages apart when they are this share of all the changes.
 MIN_FACT_SHARE = 0.25
-MAX_TOKENS = 30_000  # compared; the time grows with the square
+MAX_COMPARED = 50_000  # characters; the time grows with the square
 
 _HAN = "\u3400-\u9fff"
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
@@ -23,11 +23,11 @@ _CHANGES_BY_ITSELF = re.compile(
          | (?:\d\d?\s)?{_MONTH}\s(?:\d\d?,?\s)?(?:19|20)\d\d | \d\d?:\d\d(?::\d\d)?
          | (?:[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞贊]|[访訪][问問]|[评評][论論]
              |views?|visitors?|visits|hits)\D{{0,6}}\d[\d,]*
-         | \d[\d,]*\s?(?:views|comments|likes|reads|人?次?(?:阅读|浏览))
+         | \d[\d,]{{0,12}}\s?(?:views|comments|likes|reads|人?次?(?:阅读|浏览))
     """,
     re.VERBOSE,
 )
-PRICE = re.compile(r"[$£€¥]\s?\d[\d,.]*|\d[\d,.]*(?=\s?(?:k(?![a-z])|[元万萬室厅廳]|m2|平|pcm\b|per month|/月))")
+PRICE = re.compile(r"[$£€¥]\s?\d[\d,.]*|\d[\d,.]{0,12}(?=\s?(?:k(?![a-z])|[元万萬室厅廳]|m2|平|pcm\b|per month|/月))")
 _FIELD = re.compile(
     r"^\W*(?!.{0,4}(?:[来來]源|作者|[编編][辑輯]|原文|[转轉][载載自]|出[处處]|[链鏈]接|[标標][题題]|source|author|editor|via|by|orig|http))"
     r"[^\W\d][^:\n]{1,19}:[^\n]{1,40}$",
@@ -50,7 +50,7 @@ def keys(page: Text) -> list[int]:
         shingles = (shingles + letters[offset : len(shingles) + offset]) * np.uint64(0x9E3779B97F4A7C15)
     sketch = np.unique(np.partition(shingles, min(20 * SKETCH, len(shingles) - 1))[: 20 * SKETCH])[:SKETCH].tolist()
     parts = sorted(_title_parts(page.title), key=len)[-2:] or [""]
-    whole = digest(" ".join(_plain(f"{page.title} {page.text}").split()).encode())
+    whole = digest(f"{page.title} {page.text}".encode())
     return [whole, *(digest(f"{part} {shingle}".encode()) for part in parts for shingle in sketch)]
 
 
@@ -61,16 +61,17 @@ def are_copies(one: Text, other: Text) -> bool:
 
 
 def texts_agree(one: str, other: str, min_shared: float = MIN_SHARED) -> bool:
-    first, second = _tokens(one), _tokens(other)
+    if one == other:
+        return True
+    first, second = _tokens(one[:MAX_COMPARED]), _tokens(other[:MAX_COMPARED])
     shorter, longer = sorted((len(first), len(second)))
-    if shorter < MIN_LENGTH_RATIO * longer:
+    if shorter < MIN_LENGTH_RATIO * longer or abs(len(one) - len(other)) > MAX_COMPARED:
         return False
-    first, second = first[:MAX_TOKENS], second[:MAX_TOKENS]
     blocks = Indel.editops(first, second).as_matching_blocks()
     runs = [
         (block.a, block.b, block.size) for block in blocks if block.size >= 3 or not block.size
     ]  # shorter is chance
-    if first != second and sum(size for *_, size in runs) < min_shared * min(shorter, MAX_TOKENS):
+    if first != second and sum(size for *_, size in runs) < min_shared * shorter:
         return False
     changes, facts, at, other_at = 0, 0, 0, 0
     for start, other_start, size in runs:

@@ -44,6 +44,7 @@ class Adaptive(Strategy):
         self._predictors = self._hit, self._lead, self._dead = [Predictor(field) for field in Belief._fields]
         self._batch: list[tuple[Features, Belief]] = []
         self._fetched = 0
+        self._met_dead = False  # until then, that model has nothing to learn
         sites = {site(seed) for seed in job.topic.seeds}
         trial = min(int(TRIAL_SHARE * job.max_pages / len(sites)), MAX_TRIAL) if job.max_pages else MAX_TRIAL
         self._trials = Counter(dict.fromkeys(sites, trial) if len(sites) > 1 and trial > 1 else {})
@@ -103,7 +104,9 @@ class Adaptive(Strategy):
         self._batch = []
         known = Features(*map(np.vstack, zip(*rows, strict=True)))
         hits, leads, dead = np.array(beliefs, float).T
-        self._dead.learn(known, dead)
+        self._met_dead |= bool(dead.any())
+        if self._met_dead:
+            self._dead.learn(known, dead)
         if (alive := dead == 0).any():  # a dead link says nothing about the topic
             living = Features(known.signals[alive], known.traits[alive])
             self._hit.learn(living, hits[alive])

@@ -1,6 +1,5 @@
 """Online logistic regression over a link's signals and hashed traits."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,30 +32,30 @@ class Predictor:
 
     def learn(self, links: Features, outcomes: Floats) -> None:
         """Each outcome is from 0 to 1, and counts as that much of a yes and the rest of a no."""
+        # These take most of a second to import, so not before the first request.
         from scipy.sparse import csr_array
+        from sklearn import config_context
+        from sklearn.linear_model import SGDClassifier
 
         size = len(self.weights)
         signal_columns = np.broadcast_to(np.arange(size - len(SIGNALS), size), links.signals.shape)
-        columns = np.hstack([_columns(links), signal_columns], dtype=np.int32).repeat(2, axis=0)
+        columns = np.hstack([_columns(links), signal_columns]).repeat(2, axis=0)
         values = np.hstack([(links.traits > 0) * self._trait_steps, self._signal_step * links.signals]).repeat(
             2, axis=0
         )
+        # The model gets only the weights that this batch touches, or each step would pass over them all.
+        touched, places = np.unique(columns.ravel(), return_inverse=True)
         starts = np.arange(0, columns.size + 1, columns.shape[1], dtype=np.int32)
-        rows = csr_array((values.ravel(), columns.ravel(), starts), shape=(len(columns), size), dtype=np.float32)
-        shares = np.stack([outcomes, 1 - outcomes], axis=1).ravel()
-        self._model.coef_ = self.weights[np.newaxis]
-        self._model.partial_fit(rows, np.tile([1, 0], len(outcomes)), sample_weight=shares)
-        self.weights = self._model.coef_[0]
-
-    @cached_property
-    def _model(self) -> Any:
-        from sklearn.linear_model import SGDClassifier  # takes most of a second, so not before the first request
-
+        rows = csr_array((values.ravel(), places.astype(np.int32), starts), dtype=np.float32)
         model = SGDClassifier(
             "log_loss", penalty=None, learning_rate="constant", eta0=1, fit_intercept=False, shuffle=False
         )
         model.classes_, model.intercept_ = np.array([0, 1]), np.zeros(1, np.float32)
-        return model
+        model.coef_ = self.weights[np.newaxis, touched]
+        shares = np.stack([outcomes, 1 - outcomes], axis=1).ravel()
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            model.partial_fit(rows, np.tile([1, 0], len(outcomes)), sample_weight=shares)
+        self.weights[touched] = model.coef_[0]
 
 
 def _columns(links: Features) -> Any:
