@@ -21,7 +21,7 @@ from topiccrawl.text.decoding import decode
 from topiccrawl.text.matching import Matcher
 from topiccrawl.text.meaning import Meaning
 from topiccrawl.text.terms import idf, term, tf_idf
-from topiccrawl.text.words import Segmenter, fold
+from topiccrawl.text.words import Segmenter
 from topiccrawl.topic import Topic
 from topiccrawl.urls import digest, site
 
@@ -123,4 +123,4 @@ def _gist(page: Page, heading: Passage, body: Passage, links: Sightings, url_wor
     borrowed = np.append(links.traits[:, Trait.ANCHOR_WORDS.columns], [term(word) for word in url_words.split()])
     own = ~np.isin(terms, borrowed, kind="table")
     total = int((terms[own].astype(np.int64) ** 2 * weights[own].astype(np.int64)).sum())
-    return digest(f"{site(page.url)} {total} {PRICE.findall(fold(f'{page.title} {page.text[:3000]}'))}".encode())
+    return digest(f"{site(page.url)} {total} {PRICE.findall(f'{page.title} {page.text[:1000]}'.lower())}".encode())

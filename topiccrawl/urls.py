@@ -1,6 +1,7 @@
 """URLs: resolved as a browser does, and named so that two spellings of one page are one link."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote_to_bytes
 
 from ada_url import join_url
@@ -46,6 +47,7 @@ def resolve(href: str, base: str = "about:blank", encoding: str = "utf-8") -> st
     return f"{scheme}{host}{path}?{query}" if query else f"{scheme}{host}{path}"
 
 
+@lru_cache(maxsize=2**14)
 def url_id(url: str) -> int:
     """The same number for every spelling of a resolved URL, whatever its escapes and parameter order."""
     path, _, query = url.partition("?")

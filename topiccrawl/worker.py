@@ -4,6 +4,7 @@ So a worker never outlives its crawl. Pickle passes only between the crawl and i
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import struct
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 from topiccrawl.errors import UserError
 
 TIME_LIMIT = 20.0  # seconds for one job
+GC_THRESHOLD = 50_000  # objects. Pages make many and next to no cycles, so the default of 700 only wastes time.
 SIZE = struct.Struct("<Q")
 
 
@@ -44,6 +46,7 @@ def serve() -> None:
             function = resolve_name(factory)(*arguments)
         except UserError as error:
             return reply(Failure(str(error)))
+        gc.set_threshold(GC_THRESHOLD)
         reply("ready")
         while True:
             arguments = _receive()

@@ -1,5 +1,6 @@
 """`scrapy crawl`, with one clear message in place of a traceback."""
 
+import gc
 import logging
 import re
 import sys
@@ -11,6 +12,7 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import SETTINGS_PRIORITIES
 
 from topiccrawl.errors import UserError, unknown
+from topiccrawl.worker import GC_THRESHOLD
 
 _SECRET_SETTING = re.compile(r"""('\w*(?:PASS|PASSWORD|SECRET\w*|TOKEN)':)(?:\s+(?:'.*'|".*"))+,?""")
 
@@ -38,7 +40,10 @@ class Command(crawl.Command):
                 raise UserError(unknown("spider", args[0], process.spider_loader.list()))
             crawler = process.create_crawler(args[0])
             task = process.crawl(crawler, **opts.spargs)
+            gc.freeze()
+            gc.set_threshold(GC_THRESHOLD)
             process.start()
+            gc.freeze()  # or the exit would collect everything first
             if task.done():
                 task.result()
         except UserError as error:

@@ -5,7 +5,7 @@ from math import inf
 from topiccrawl.frontier.host import Host
 from topiccrawl.frontier.queue import Queue
 
-# A link waits for its host's requests in flight if it has less than this share of their priority.
+# A link waits for its host's requests in flight if it has less than this share of the priority of each.
 BESIDE_FLIGHT = 0.85
 # Another host's link waits for a resting host if it has less than this share of the priority of its 10 best links.
 BESIDE_LEADER, BACKLOG = 0.2, 10
@@ -23,7 +23,7 @@ class Patience:
     def expects_better(self, host: Host, budget: float) -> bool:
         """The pages on their way from this host are likely to reveal better links than it has."""
         assert host.rank
-        return budget < inf and bool(host.flying) and -host.rank[0] < BESIDE_FLIGHT * min(max(host.flying.values()), 1)
+        return budget < inf and bool(host.flying) and -host.rank[0] < BESIDE_FLIGHT * min(*host.flying.values(), 1)
 
     def waits_for_leader(self, host: Host, now: float, budget: float) -> bool:
         """Keeps a thousand poor hosts from spending the budget in the second that one good host rests."""

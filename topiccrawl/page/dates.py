@@ -87,7 +87,9 @@ def byline_date(heading: Element) -> str | None:
 
 
 def text_date(text: str) -> str | None:
-    """From the main text: a date that is labelled, or that signs off a notice on a line of its own."""
+    """From either end of the main text: a date that is labelled, or that signs off a notice on a line of its own."""
+    if len(text) > 2 * BYLINE_REACH:
+        text = f"{text[:BYLINE_REACH]} {text[-BYLINE_REACH:]}"
     for label in _LABEL.finditer(text):
         line_start = text.rfind("\n", max(label.start() - 30, 0), label.start())
         if (line_start >= 0 or label.start() < 30) and (day := parse_date(text[label.end() : label.end() + 22])):

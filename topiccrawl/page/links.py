@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,13 +11,15 @@ from turbohtml import Document, Element
 from topiccrawl.page import scripts
 from topiccrawl.page.dom import BLOCKS, entry, name, one_line
 from topiccrawl.page.pagers import is_pager
-from topiccrawl.urls import resolve
+from topiccrawl.urls import origin, resolve
 
 MAX_ANCHOR = 200
 MAX_CONTEXT = 1000
 
 LINKS = "a[href], area[href], [onclick], [data-href], option[value*=htm], option[value^='/']"
 _REFRESH = re.compile(r"""^\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+
+_resolve_cached = lru_cache(maxsize=2**13)(resolve)
 
 
 class Anchor(NamedTuple):
@@ -33,10 +36,13 @@ class LinkFinder:
         self._document, self._url, self._encoding = document, url, encoding
         base = document.select_one("base[href]")
         self._base = (base and resolve(base.attr("href") or "", url)) or url
+        self._root = f"{origin(self._base)}/"
         self._surroundings: dict[Element, tuple[str, str]] = {}
         self._paths: dict[object, str] = {}
 
     def resolve(self, href: str) -> str | None:
+        if href.startswith(("/", "http://", "https://")):  # these are the same on every page of a site
+            return _resolve_cached(href, self._root, self._encoding)
         return None if href.startswith("#") else resolve(href, self._base, self._encoding)
 
     def in_markup(self, elements: list[Element]) -> Iterator[Anchor]:

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from resiliparse.extract.html2text import extract_plain_text
-from turbohtml import Document, Element, Text
+from turbohtml import Document, Element, Node, Text
 
 from topiccrawl.page.teasers import remove_teasers
 
@@ -84,6 +84,7 @@ def _weigh_prose(body: Element, thread: bool) -> Weights:
     )
     kept = "".join(main.split())
     weights: Weights = Counter()
+    by_parent: Counter[Node | None] = Counter()
     position = 0
     for element in body.xpath_iter(_PROSE):
         assert isinstance(element, Element)
@@ -95,9 +96,11 @@ def _weigh_prose(body: Element, thread: bool) -> Weights:
                 found = kept.find(letters[:20], max(position - 20_000, 0), position + len(letters) + 20_000)
                 position = max(position, found + len(letters)) if found >= 0 else position
                 weight += int(len(letters.encode()) * (1 if found >= 0 else BOILERPLATE_WEIGHT))
-        if weight:
-            for ancestor in (element, *element.ancestors):
-                weights[ancestor] += weight
+        weights[element] += weight
+        by_parent[element.parent] += weight
+    for parent, weight in by_parent.items():
+        for ancestor in (parent, *parent.ancestors) if parent else ():
+            weights[ancestor] += weight
     return weights
 
 

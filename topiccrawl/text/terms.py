@@ -6,12 +6,12 @@ pages, and would learn that the topic's words are worthless.
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 
 import numpy as np
 from xxhash import xxh32_intdigest
 
 from topiccrawl.text.chinese import idf_table
+from topiccrawl.text.memo import Memo
 from topiccrawl.text.vector import DEFAULT_IDF, DIMENSIONS, Vector
 from topiccrawl.text.words import HAN_RUN, Segmenter
 
@@ -37,18 +37,19 @@ _STOP_WORDS = frozenset(
 )
 
 
-@lru_cache(maxsize=2**17)
-def term(word: str) -> int:
+def _term(word: str) -> int:
     """Never 0, which stands for no term."""
     return xxh32_intdigest(word.encode()) % (DIMENSIONS - 1) + 1
 
 
-@lru_cache(maxsize=2**17)
-def idf(word: str) -> float:
+def _idf(word: str) -> float:
     """0 for a word that says nothing about a subject: a stop word, a number, a date or a single character."""
     if len(word) < 2 or word in _STOP_WORDS or word[0].isdigit():
         return 0.0
     return min(idf_table().get(word, DEFAULT_IDF), DEFAULT_IDF) if HAN_RUN.match(word) else DEFAULT_IDF
+
+
+term, idf = Memo(_term).__getitem__, Memo(_idf).__getitem__
 
 
 def tf_idf(words: Iterable[str]) -> Vector:

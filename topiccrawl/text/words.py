@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 
 import rjieba
 import Stemmer
 from opencc import OpenCC
 
 from topiccrawl.text.chinese import dictionary_entries
+from topiccrawl.text.memo import Memo
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
 BREAK = "|"  # stands for punctuation, so that no phrase matches across it
@@ -64,7 +65,7 @@ class Segmenter:
             for word, frequency in dictionary_entries(fold(dictionary)):
                 jieba.add_word(word, frequency, None)
             self._cut = jieba.cut
-        self._word = lru_cache(maxsize=2**16)(self._normal_form)
+        self._word = Memo(self._normal_form).__getitem__
 
     def spelled(self, text: str) -> list[str]:
         """The words and punctuation of `text`, folded but not stemmed."""

@@ -27,7 +27,7 @@ LEAD_SCALE = 0.99
 SURELY_ON, SURELY_OFF = 0.6, 0.2
 
 # The models learn from each page at first, and from more as one page comes to matter less.
-MIN_BATCH, BATCH_SHARE, MAX_BATCH = 1, 0.02, 200
+MIN_BATCH, BATCH_SHARE, MAX_BATCH = 1, 0.03, 200
 
 # Between them, the seeds' sites get this share of the budget whatever their links promise.
 TRIAL_SHARE, MAX_TRIAL = 0.3, 30

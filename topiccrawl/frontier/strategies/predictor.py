@@ -26,8 +26,9 @@ class Predictor:
 
     def predict(self, links: Features) -> Floats:
         """As the model would, without building a matrix: this runs for every link of every page."""
-        odds = self._signal_step * (links.signals @ self.weights[-len(SIGNALS) :])
-        odds += self.weights.take(_columns(links)) @ self._trait_steps
+        # einsum, because @ would wake BLAS threads that then spin on the workers' cores.
+        odds = self._signal_step * np.einsum("ij,j->i", links.signals, self.weights[-len(SIGNALS) :])
+        odds += np.einsum("ij,j->i", self.weights.take(_columns(links)), self._trait_steps)
         return np.asarray(1 / (1 + np.exp(-odds.clip(-30, 30), dtype=float)))
 
     def learn(self, links: Features, outcomes: Floats) -> None:
