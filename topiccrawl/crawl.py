@@ -85,6 +85,7 @@ class Crawl:
 
     def close(self) -> None:
         with self._resources:
+            self.frontier.save()
             self.learning.save()
             resuming.keep_rests(self.database, self.hosts)
 

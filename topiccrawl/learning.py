@@ -11,7 +11,7 @@ from topiccrawl.urls import digest
 
 # A crash costs at most this much learning: these seconds, or this share of the pages. It costs no page.
 SECONDS = 10.0
-SHARE, MIN_PAGES = 0.25, 20
+SHARE, MIN_PAGES = 0.5, 20
 
 
 class Learning:

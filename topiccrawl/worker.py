@@ -3,10 +3,10 @@
 So a worker never outlives its crawl. Pickle passes only between the crawl and its own children.
 """
 
-import faulthandler
 import gc
 import os
 import pickle
+import signal
 import struct
 import sys
 from contextlib import suppress
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from topiccrawl.errors import UserError
 
-TIME_LIMIT = 20.0  # seconds for one job
+TIME_LIMIT = 20  # seconds for one job
 GC_THRESHOLD = 50_000  # objects. Pages make many and next to no cycles, so the default of 700 only wastes time.
 SIZE = struct.Struct("<Q")
 
@@ -34,7 +34,6 @@ def message(value: object) -> bytes:
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not get among the replies
-    nowhere = os.open(os.devnull, os.O_WRONLY)
 
     def reply(value: object) -> None:
         replies.write(message(value))
@@ -50,12 +49,12 @@ def serve() -> None:
         reply("ready")
         while True:
             arguments = _receive()
-            faulthandler.dump_traceback_later(TIME_LIMIT, exit=True, file=nowhere)  # works inside C code too
+            signal.alarm(TIME_LIMIT)  # with no handler it ends the process, even inside C code
             try:
                 result = function(*arguments)
             except Exception as error:
                 result = Failure(f"{type(error).__name__}: {error}")
-            faulthandler.cancel_dump_traceback_later()
+            signal.alarm(0)
             reply(result)
     os._exit(0)
 

@@ -19,6 +19,7 @@ from topiccrawl.urls import origin, url_id
 
 # A list starts with the trail of a fair one, and each of its pages moves that by this share.
 FIRST_TRAIL, TRAIL_RATE = 0.02, 0.1
+MAX_DONE = 200_000
 PARKED = 100.0  # taken off a priority
 
 
@@ -31,6 +32,7 @@ class Frontier:
         self._found = time_ns() // 1000  # later than any link of an earlier run, without reading them all
         # Links that failed wait behind their host's others, until one of those shows whether the host is well.
         self._parked: defaultdict[str, set[int]] = defaultdict(set)
+        self._done: set[int] = set()  # fetched links that were seen again, as those of menus are on every page
         self._taken: dict[int, Link] = {}
         self._queue = Queue(table, hosts, self._prioritise)
         self._patience = Patience(strategy.options.delay, self._queue) if strategy.predicts else None
@@ -94,8 +96,10 @@ class Frontier:
 
     def expand(self, outcome: Outcome) -> list[Link]:
         """Learn from a fetched page, and queue its links."""
-        first_found = self._found + 1
+        first_found, ids = self._found + 1, outcome.page.links.ids if outcome.page else []
+        before = {key: (link.depth, link.tunnel) for key in ids if (link := self._queue.links.get(key))}
         links = self._sight(outcome, outcome.page) if outcome.page else []
+        settled = _settled(links, before)
         allowed = self._allowed(links)
         revealed = [link for link in allowed if link.found >= first_found]
         if outcome.page:
@@ -103,7 +107,9 @@ class Frontier:
         if self._strategy.learn(outcome, revealed):
             self._queue.rerank()
         self._queue.put(allowed)
-        return links + (self._note_nofollow(outcome.link, outcome.page.links.nofollow) if outcome.page else [])
+        return [link for link in links if link.id not in settled] + (
+            self._note_nofollow(outcome.link, outcome.page.links.nofollow) if outcome.page else []
+        )
 
     def close(self, url: str, twin: Link) -> list[Link]:
         """The page at `url` has been saved from `twin`, and needs no request of its own."""
@@ -115,22 +121,30 @@ class Frontier:
         link.state, link.reason = State.DONE, Reason.CANONICAL
         return [link]
 
+    def save(self) -> None:
+        """Store the evidence that `expand` put off."""
+        self._table.save(list(self._queue.links.values()))
+
     def tidy(self) -> None:
         self._queue.tidy()
 
     def _sight(self, outcome: Outcome, page: Reading) -> list[Link]:
         """The page's links that are still open, with its evidence added to theirs."""
         parent, seen = outcome.link, page.links
-        known, branches = self.find(seen.ids), self._traps.branches(page)
+        known, branches = self.find([key for key in seen.ids if key not in self._done]), self._traps.branches(page)
         pagers = seen.cues[:, Cue.PAGER].tolist()
         links, rows = [], []
         for row, (key, url, anchor, pager) in enumerate(zip(seen.ids, seen.urls, seen.anchors, pagers, strict=True)):
+            if key in self._done:
+                continue
             depth = parent.depth + (not pager)
             tunnel = 0 if outcome.fruitful else parent.tunnel + (not pager)
             link = known.get(key)
             if link is None:
                 link = self.new_link(key, url, depth, tunnel, parent.url, anchor)
             elif not self.is_open(link):
+                if link.state == State.DONE and len(self._done) < MAX_DONE:
+                    self._done.add(key)
                 continue
             elif depth < link.depth or link.reason == Reason.NOFOLLOW:
                 link.depth, link.parent_url, link.anchor = depth, parent.url, anchor
@@ -188,3 +202,13 @@ class Frontier:
             if self._parked:
                 for link in links:
                     link.priority -= PARKED * (link.id in self._parked.get(link.host, ()))
+
+
+def _settled(links: list[Link], before: dict[int, tuple[int, int]]) -> set[int]:
+    """The links in memory that gained nothing but evidence, as those of a menu do on every page.
+
+    They are stored only when their sightings reach a power of two. A crash loses the evidence since then, never a link.
+    """
+    sightings = Evidence.unpack([link.evidence for link in links]).total[:, Cue.SEEN].astype(int).tolist()
+    pairs = zip(links, sightings, strict=True)
+    return {link.id for link, seen in pairs if seen & (seen - 1) and before.get(link.id) == (link.depth, link.tunnel)}

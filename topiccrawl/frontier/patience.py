@@ -5,8 +5,10 @@ from math import inf
 from topiccrawl.frontier.host import Host
 from topiccrawl.frontier.queue import Queue
 
-# A link waits for its host's requests in flight if it has less than this share of the priority of each.
+# A link waits for its host's requests in flight if it has less than this share of their priority...
 BESIDE_FLIGHT = 0.85
+# ...during this many of the host's answers. Then the crawl knows the host, and speed is worth more than waiting.
+PATIENT_ANSWERS = 600
 # Another host's link waits for a resting host if it has less than this share of the priority of its 10 best links.
 BESIDE_LEADER, BACKLOG = 0.2, 10
 POOR_SHARE = 0.2  # of the requests may go to such links all the same, which is how new hosts are found
@@ -23,7 +25,8 @@ class Patience:
     def expects_better(self, host: Host, budget: float) -> bool:
         """The pages on their way from this host are likely to reveal better links than it has."""
         assert host.rank
-        return budget < inf and bool(host.flying) and -host.rank[0] < BESIDE_FLIGHT * min(*host.flying.values(), 1)
+        is_early = budget < inf and host.answers < PATIENT_ANSWERS
+        return is_early and bool(host.flying) and -host.rank[0] < BESIDE_FLIGHT * min(max(host.flying.values()), 1)
 
     def waits_for_leader(self, host: Host, now: float, budget: float) -> bool:
         """Keeps a thousand poor hosts from spending the budget in the second that one good host rests."""

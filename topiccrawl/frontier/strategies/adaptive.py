@@ -27,7 +27,7 @@ LEAD_SCALE = 0.99
 SURELY_ON, SURELY_OFF = 0.6, 0.2
 
 # The models learn from each page at first, and from more as one page comes to matter less.
-MIN_BATCH, BATCH_SHARE, MAX_BATCH = 1, 0.03, 200
+BATCH_SCALE, MAX_BATCH = 75, 200
 
 # Between them, the seeds' sites get this share of the budget whatever their links promise.
 TRIAL_SHARE, MAX_TRIAL = 0.3, 30
@@ -68,7 +68,7 @@ class Adaptive(Strategy):
             self._profile.add(
                 outcome.page.body.vector, on_topic, outcome.confidence if on_topic else 1 - outcome.confidence
             )
-        if len(self._batch) < min(MIN_BATCH + int(BATCH_SHARE * self._fetched), MAX_BATCH):
+        if len(self._batch) < min(int((1 + self._fetched / BATCH_SCALE) ** 1.7), MAX_BATCH):
             return False
         self._train()
         return True
