@@ -24,7 +24,7 @@ _FURNITURE = """
     [style*="display:none"], [style*="display: none"], .sidebar, #sidebar, .side, .footer, #footer, .nav, #nav,
     .menu, #menu, .breadcrumb, .copyright, .legal, [class*=disclaimer], [id*=disclaimer]
 """
-_PROSE = ".//text()[string-length(normalize-space(.)) > 9][not(ancestor::a)]/.."
+_PROSE = ".//text()[string-length(normalize-space(.)) > 9][not(ancestor::a or parent::h1 or parent::h2)]/.."
 _SENTENCE = re.compile(r"[，。！？；]|[,.!?](?:\s|$)")
 _SMALL_PRINT = re.compile(
     r"\W*(?:(?:免责|免責|版权|版權|平台|特别|本站)[声聲]明|版权所有|责任编辑|disclaimer\b|copyright ©|©)", re.I
@@ -32,7 +32,7 @@ _SMALL_PRINT = re.compile(
 _HEADER = re.compile(r"head|title|hero", re.I)
 _PARAGRAPHS = ("p", "span", "li", "ul", "ol", "blockquote", "font", "pre")
 _THREAD_URL = re.compile(
-    r"\b(?:\w*bbs|forums?|(?:view|show)?threads?|viewtopic|discuss(?:ions?)?|questions?|community|tieba|t(?:opics?)?/\d+)\b"
+    r"[/.=](?:\w*bbs|forums?|(?:view|show)?threads?|viewtopic|discuss(?:ions?)?|questions?|community|tieba|t(?:opics?)?/\d+)\b"
 )
 _THREAD_MARKS = """
     meta[name=generator]:is([content*=discuz i], [content*=discourse i]),
