@@ -26,7 +26,7 @@ class Signs(NamedTuple):
     likeness: float = 0.0  # more like the confident pages than like the others
 
 
-# Weights in log odds, fitted to the tuning tasks: see docs/benchmarks.md.
+# Weights in log odds. All but those of examples and meaning were chosen by measurement: see docs/benchmarks.md.
 TEACHER = Signs(7.1, 1.35, 0.6, -1.5, 20, 12)
 STUDENT = Signs(3.7, 0.82, 0.8, 0, 16, 8, 0.7, 14)
 

@@ -1,6 +1,6 @@
 """What the adaptive strategy knows of a link, and what it believes before it has learned anything.
 
-The numbers were found by searching for the best harvest on the tuning tasks: see docs/benchmarks.md.
+The numbers were found by searching for the best harvest on the recorded webs: see docs/benchmarks.md.
 """
 
 from collections.abc import Sequence
