@@ -35,6 +35,7 @@ class Host:
     refusal: Reason | None = None  # for all of its links
 
     answers: int = 0
+    well_at: float = 0.0  # when the last request that it answered well was sent
     failures: int = 0  # in a row
     failing_since: float = 0.0
     trouble: str = ""  # the last failure, in words
@@ -61,7 +62,7 @@ class Host:
     def succeed(self, latency: float, now: float) -> None:
         self.latency = latency if not self.answers else 0.7 * self.latency + 0.3 * latency
         self.best_latency = min(self.best_latency, self.latency)
-        self.answers, self.failures = self.answers + 1, 0
+        self.answers, self.failures, self.well_at = self.answers + 1, 0, max(self.well_at, now - latency)
         self.penalty = RECOVERY * self.penalty if self.penalty > MIN_PENALTY / 5 else 0.0
         self.rest(now + max(self.crawl_delay, self.penalty, self.latency if self._is_strained else 0.0))
 

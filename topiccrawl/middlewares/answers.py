@@ -35,9 +35,9 @@ class AnswersMiddleware(Component):
             return response
         host.fail(f"HTTP {response.status}", now)
         heed(host, response)
-        # A failure counts against the link only if the host has served another page since the link's last try.
-        is_links_fault = response.status != 429 and request.meta.get("host_answers") != host.answers
-        request.meta["host_answers"] = host.answers
+        # A further failure counts against the link only if a request sent since its last one was answered well.
+        is_links_fault = response.status != 429 and host.well_at >= request.meta.get("failed_at", 0.0)
+        request.meta["failed_at"] = now
         may_retry = self.crawler.settings.getbool("RETRY_ENABLED") and not request.meta.get("dont_retry")
         return again(request) if may_retry and not is_links_fault else response
 
