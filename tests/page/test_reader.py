@@ -60,6 +60,12 @@ def test_language_is_that_of_the_text(text, language):
     assert read_page(f'<html lang="fr"><p>{text}</p>', URL).language == language
 
 
+def test_credits_and_buttons_are_left_out():
+    markup = "<h1>T</h1><p>编辑部今天发布了新书，欢迎分享到朋友圈。</p>"
+    markup += "<p>(责编：小王)</p><div>分享到：</div><p>Advertisement</p>"
+    assert read_page(markup, URL).text == "编辑部今天发布了新书，欢迎分享到朋友圈。"
+
+
 def test_paragraphs_lists_code_and_rows_stay_readable():
     markup = """<h1>T</h1><p>First one,
         wrapped.</p><p>Second one, short.</p><ul><li>tea</li><li>milk</li></ul><pre>if x:\n    y()</pre>

@@ -29,6 +29,11 @@ _SENTENCE = re.compile(r"[，。！？；]|[,.!?](?:\s|$)")
 _SMALL_PRINT = re.compile(
     r"\W*(?:(?:免责|免責|版权|版權|平台|特别|本站)[声聲]明|版权所有|责任编辑|disclaimer\b|copyright ©|©)", re.I
 )
+_CREDIT_OR_BUTTON = re.compile(
+    r"\W*(?:(?:责编|責編|编辑|編輯|校对|审核)[:：].{0,20}|分享到.{0,12}|分享让更多人看到|关注|首赞|点赞|收藏|举报|打印本页|关闭窗口"
+    r"|返回顶部|related(?: tags| articles| posts)?|share this(?: article| post)?|about the author|advertisement)\W*",
+    re.IGNORECASE,
+)
 _HEADER = re.compile(r"head|title|hero", re.I)
 _PARAGRAPHS = ("p", "span", "li", "ul", "ol", "blockquote", "font", "pre")
 _THREAD_URL = re.compile(
@@ -128,6 +133,10 @@ def _leaves_out_facts(container: Element, region: Element) -> bool:
     return container != region and len(_FACT.findall(region.text)) > len(_FACT.findall(container.text))
 
 
+def _is_furniture(line: str) -> bool:
+    return bool(_SMALL_PRINT.match(line) or (len(line) < 50 and _CREDIT_OR_BUTTON.fullmatch(line)))
+
+
 def _tidy(text: str) -> str:
-    lines = (line.rstrip() for line in text.splitlines() if not _SMALL_PRINT.match(line))
+    lines = (line.rstrip() for line in text.splitlines() if not _is_furniture(line))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
