@@ -9,8 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
-from recorded import WEBS, Task, measure, print_table, serve, tasks, web
+from recorded import WEBS, Task, measure, serve, tasks, web
 from scrapy.settings import Settings
+from tables import print_table
 
 from topiccrawl import settings
 from topiccrawl.analysis import Analyser

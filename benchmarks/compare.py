@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from recorded import TASK_FILES, WEBS, Task, measure, own, peer, print_table, serve, tasks, web
+from recorded import TASK_FILES, WEBS, Task, measure, own, peer, serve, tasks, web
+from tables import print_table
 
 from topiccrawl.frontier.strategies.choices import STRATEGIES
 from topiccrawl.relevance.choices import ALGORITHMS

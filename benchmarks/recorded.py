@@ -3,7 +3,6 @@
 import os
 import sys
 import tomllib
-from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -50,10 +49,3 @@ def peer(name: str) -> list[str]:
         "{budget}",
         "{out}",
     ]
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """In Markdown, a row as soon as it is known."""
-    print(f"\n| {' | '.join(header)} |\n{'| --- ' * len(header)}|")
-    for row in rows:
-        print(f"| {' | '.join(f'{cell:.3f}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True)

@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 import orjson
-from recorded import print_table, web
+from recorded import web
+from tables import print_table
 
 from topiccrawl.duplicates import find_original
 from topiccrawl.page.reader import Page, read_page

@@ -1,6 +1,7 @@
 """Pages a second over the whole process, beside the peers, at a budget of 2,000."""
 
-from recorded import measure, own, peer, print_table, serve, tasks, web
+from recorded import measure, own, peer, serve, tasks, web
+from tables import print_table
 
 CHOSEN = {"schools": "chemistry", "mdn-zh": "网络协议", "linuxcn": "容器"}
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccrawl.text.vector import Floats
+from topiccrawl.text.vector import DIMENSIONS, Floats
 
 
 class Cue(IntEnum):
@@ -36,15 +36,22 @@ class Trait(Enum):
     URL_WORDS = 10, 14
     CONTEXT_WORDS = 14, 24
     GROUPS = 24, 32  # one block of one page, for each of the last pages that linked here: its siblings
+    NEIGHBOURS = 32, 44  # the links just before and after it in those blocks
 
     def __init__(self, start: int, stop: int) -> None:
         self.columns, self.width = slice(start, stop), stop - start
 
 
 TRAIT_COLUMNS = [kind for kind in Trait for _ in range(kind.width)]
+REACH = 2  # a link has this many neighbours on each side
 
 NO_EVIDENCE = np.zeros((2, len(Cue)), np.float32).tobytes()
 NO_TRAITS = np.zeros(len(TRAIT_COLUMNS), np.int32).tobytes()
+
+
+def link_name(key: int) -> int:
+    """What stands for a link among the traits of its neighbours."""
+    return key % (DIMENSIONS - 1) + 1
 
 
 def unpack_traits(packed: Sequence[bytes]) -> NDArray[np.int32]:
@@ -52,10 +59,11 @@ def unpack_traits(packed: Sequence[bytes]) -> NDArray[np.int32]:
 
 
 def merge_traits(old: NDArray[np.int32], new: NDArray[np.int32]) -> list[bytes]:
-    """A link keeps the traits of its first sighting, and the groups of its latest ones."""
+    """A link keeps the traits of its first sighting, and the kin of its latest ones."""
     merged = np.where(old[:, :1], old, new)
-    groups = Trait.GROUPS.columns
-    merged[:, groups] = np.hstack([new[:, groups][:, :1], old[:, groups][:, :-1]])
+    for columns, added in ((Trait.GROUPS.columns, 1), (Trait.NEIGHBOURS.columns, 2 * REACH)):
+        merged[:, columns.start : columns.start + added] = new[:, columns.start : columns.start + added]
+        merged[:, columns.start + added : columns.stop] = old[:, columns.start : columns.stop - added]
     return [row.tobytes() for row in merged]
 
 

@@ -7,8 +7,9 @@ from itertools import islice
 from urllib.parse import unquote
 
 import numpy as np
+from numpy.typing import NDArray
 
-from topiccrawl.evidence import TRAIT_COLUMNS, Cue, Trait
+from topiccrawl.evidence import REACH, TRAIT_COLUMNS, Cue, Trait, link_name
 from topiccrawl.page.dom import one_line
 from topiccrawl.page.links import Anchor
 from topiccrawl.reading import Sightings
@@ -49,15 +50,28 @@ def sightings(url: str, links: list[Anchor], cuts: Mapping[str, str], matches: M
         matrix[:, [Cue.ANCHOR, Cue.CONTEXT, Cue.URL, Cue.PAGER]] = list(cues.values())
         matrix[:, Cue.SEEN] = 1
         matrix[:, Cue.HUB] = np.maximum(matrix[:, Cue.ANCHOR], matrix[:, Cue.CONTEXT]).mean()
-    traits = [_traits(link, url, cuts) for link in anchors.values()]
+    rows = [_traits(link, url, cuts) for link in anchors.values()]
+    traits = np.zeros((len(rows), len(TRAIT_COLUMNS)), np.int32)
+    if rows:
+        traits[:, : len(rows[0])] = rows
+        _add_neighbours(traits, np.array([link_name(key) for key in anchors]))
     return Sightings(
         ids=list(anchors),
         urls=[link.url for link in anchors.values()],
         anchors=[link.text for link in anchors.values()],
         cues=matrix,
         nofollow=[url for url in {link.url: None for link in links if link.nofollow} if url_id(url) not in cues],
-        traits=np.array(traits, np.int32).reshape(-1, len(TRAIT_COLUMNS)),
+        traits=traits,
     )
+
+
+def _add_neighbours(traits: NDArray[np.int32], names: NDArray[np.int64]) -> None:
+    order = np.argsort(traits[:, Trait.GROUPS.columns.start], kind="stable")
+    names, groups = names[order], traits[order, Trait.GROUPS.columns.start]
+    for step in range(1, REACH + 1):
+        together, column = groups[step:] == groups[:-step], Trait.NEIGHBOURS.columns.start + 2 * (step - 1)
+        traits[order[step:], column] = names[:-step] * together
+        traits[order[:-step], column + 1] = names[step:] * together
 
 
 def _traits(link: Anchor, url: str, cuts: Mapping[str, str]) -> tuple[int, ...]:
@@ -71,7 +85,6 @@ def _traits(link: Anchor, url: str, cuts: Mapping[str, str]) -> tuple[int, ...]:
         *_terms(" ".join(cuts[_readable(link.url)].split()[::-1]), Trait.URL_WORDS.width),
         *_terms(cuts[link.context], Trait.CONTEXT_WORDS.width),
         term(f"{url} {link.block}"),
-        *(0,) * (Trait.GROUPS.width - 1),
     )
 
 

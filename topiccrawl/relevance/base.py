@@ -10,7 +10,7 @@ from topiccrawl.reading import Reading
 
 # Where the threshold is 0.5, a score below this is a sure no and one above that a sure yes.
 # Without it, the small differences between off-topic pages would steer the crawl.
-SURE_NO, SURE_YES = 0.15, 0.56
+SURE_NO, SURE_YES = 0.12, 0.62
 
 
 class Relevance(Learner, ABC):

@@ -19,6 +19,7 @@ class Signs(NamedTuple):
     bias: float
     density: float  # the log of the share of the words that are keywords
     title: float  # a keyword in the title
+    links: float  # keywords in the anchors of its own links
     alone: float  # of several keywords, only one occurs: it may have another sense
     examples: float  # more like the examples than like the counter-examples
     meaning: float  # the model's similarity, if there is a model
@@ -27,10 +28,11 @@ class Signs(NamedTuple):
 
 
 # Weights in log odds. All but those of examples and meaning were chosen by measurement: see docs/benchmarks.md.
-TEACHER = Signs(7.1, 1.35, 0.6, -1.5, 20, 12)
-STUDENT = Signs(3.7, 0.82, 0.8, 0, 16, 8, 0.7, 14)
+TEACHER = Signs(6.8, 1.35, 0.6, 10, -1.5, 20, 12)
+STUDENT = Signs(3.35, 0.82, 0.8, 15, 0, 16, 8, 0.7, 14)
 
 PASSING_MENTION = 0.7  # of one keyword: this much counts for nothing
+MAX_LINKS = 0.1  # so that a menu full of keywords cannot carry a page
 PADDING = 50  # words added to a page's length, or any short text would be dense
 LEAST_DENSITY = 0.001
 BY_CHANCE = 0.08  # the cosine of two unrelated pages in one language
@@ -74,7 +76,8 @@ class Learned(Relevance):
         unlike = like = 0.0
         if self._examples.pages.any():
             unlike, like = (self._examples.cosines(page.body.vector) - BY_CHANCE).clip(min=0).tolist()
-        return Signs(1, log(density + LEAST_DENSITY), min(in_title, 1), alone, like - unlike, page.meaning)
+        links = min(float(page.links.cues[:, Cue.ANCHOR].mean()), MAX_LINKS) if page.links.ids else 0.0
+        return Signs(1, log(density + LEAST_DENSITY), min(in_title, 1), links, alone, like - unlike, page.meaning)
 
     def _likeness(self, page: Reading) -> float:
         off, on = self._crawled.cosines(page.body.vector)

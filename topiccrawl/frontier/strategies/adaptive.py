@@ -7,6 +7,7 @@ import numpy as np
 
 from topiccrawl.frontier.link import Link
 from topiccrawl.frontier.strategies.base import Outcome, Strategy
+from topiccrawl.frontier.strategies.kin import Kin
 from topiccrawl.frontier.strategies.predictor import Predictor
 from topiccrawl.frontier.strategies.signals import Belief, Features, features
 from topiccrawl.memory import Memory, nested, part
@@ -26,6 +27,8 @@ LEAD_SCALE = 0.99
 # The pages whose words go into the profile, by confidence.
 SURELY_ON, SURELY_OFF = 0.6, 0.2
 
+KIN_MEMORY = 5000  # pages
+
 # The models learn from each page at first, and from more as one page comes to matter less.
 BATCH_SCALE, MAX_BATCH = 75, 200
 
@@ -40,7 +43,7 @@ class Adaptive(Strategy):
 
     def __init__(self, job: Job, options: Options) -> None:
         super().__init__(job, options)
-        self._profile = Profile()
+        self._profile, self._kin = Profile(), Kin()
         self._predictors = self._hit, self._lead, self._dead = [Predictor(field) for field in Belief._fields]
         self._batch: list[tuple[Features, Belief]] = []
         self._fetched = 0
@@ -50,7 +53,7 @@ class Adaptive(Strategy):
         self._trials = Counter(dict.fromkeys(sites, trial) if len(sites) > 1 and trial > 1 else {})
 
     def rank(self, links: Sequence[Link]) -> Floats:
-        known = features(links, self._profile)
+        known = features(links, self._profile, self._kin)
         hit, lead, dead = (predictor.predict(known) for predictor in self._predictors)
         priority = (hit + (1 - hit) * lead) * (1 - dead)
         if self._trials:
@@ -62,7 +65,10 @@ class Adaptive(Strategy):
         self._fetched += 1
         self._count_trial(site(outcome.link.url))
         truth = Belief(outcome.confidence, self._lead_of(revealed), outcome.page is None)
-        self._batch.append((features([outcome.link], self._profile), truth))
+        self._batch.append((features([outcome.link], self._profile, self._kin), truth))
+        self._kin.add(outcome.link, truth.hit, truth.dead)
+        if self._fetched % KIN_MEMORY == 0:
+            self._kin.fade()
         if outcome.page and not outcome.page.refusal and not SURELY_OFF <= outcome.confidence <= SURELY_ON:
             on_topic = outcome.confidence > SURELY_ON
             self._profile.add(
@@ -76,13 +82,14 @@ class Adaptive(Strategy):
     def memory(self) -> Memory:
         weights = {field: predictor.weights for field, predictor in zip(Belief._fields, self._predictors, strict=True)}
         trials = {"trial_sites": np.array(list(self._trials), str), "trials": np.array(list(self._trials.values()))}
-        return weights | trials | nested("profile", self._profile.memory()) | {"fetched": np.array(self._fetched)}
+        counts = {"fetched": np.array(self._fetched), "kin": self._kin.counts}
+        return weights | trials | counts | nested("profile", self._profile.memory())
 
     def restore(self, memory: Memory) -> None:
         for field, predictor in zip(Belief._fields, self._predictors, strict=True):
             predictor.weights = memory[field]
         self._profile.restore(part("profile", memory))
-        self._fetched = int(memory["fetched"])
+        self._fetched, self._kin.counts = int(memory["fetched"]), memory["kin"]
         self._trials = Counter(dict(zip(memory["trial_sites"].tolist(), memory["trials"].tolist(), strict=True)))
 
     def _count_trial(self, name: str) -> None:
@@ -94,7 +101,7 @@ class Adaptive(Strategy):
     def _lead_of(self, revealed: Sequence[Link]) -> float:
         if not revealed:
             return 0.0
-        known = features(revealed, self._profile)
+        known = features(revealed, self._profile, self._kin)
         promise = self._hit.predict(known) * (1 - self._dead.predict(known))
         lead = LEAD_SCALE * float((promise - MARGIN).clip(min=0).sum()) + min(NEW_LINK * len(revealed), MAX_NEW_LINKS)
         return min(lead, 1.0)

@@ -8,8 +8,9 @@ from topiccrawl.evidence import TRAIT_COLUMNS, Trait
 from topiccrawl.frontier.strategies.signals import SIGNAL_STEP, SIGNALS, TRAIT_STEPS, Features
 from topiccrawl.text.vector import DIMENSIONS, Floats
 
+_KINDS = [kind for kind in TRAIT_COLUMNS if kind in TRAIT_STEPS]
 # A word has one weight in an anchor, and others in a URL and a context.
-_OFFSETS = np.array([7919 * list(Trait).index(kind) for kind in TRAIT_COLUMNS], np.int32)
+_OFFSETS = np.array([7919 * list(Trait).index(kind) for kind in _KINDS], np.int32)
 
 
 class Predictor:
@@ -20,7 +21,7 @@ class Predictor:
 
     def __init__(self, field: str) -> None:
         self._signal_step = getattr(SIGNAL_STEP, field)
-        self._trait_steps = np.array([getattr(TRAIT_STEPS[kind], field) for kind in TRAIT_COLUMNS], np.float32)
+        self._trait_steps = np.array([getattr(TRAIT_STEPS[kind], field) for kind in _KINDS], np.float32)
         priors = [getattr(belief, field) / self._signal_step for belief in SIGNALS.values()]
         self.weights = np.concatenate([np.zeros(DIMENSIONS + _OFFSETS.max()), priors], dtype=np.float32)
 

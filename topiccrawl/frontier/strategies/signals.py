@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from topiccrawl.evidence import Cue, Evidence, Trait, unpack_traits
 from topiccrawl.frontier.link import Link
+from topiccrawl.frontier.strategies.kin import Kin
 from topiccrawl.text.profile import Profile
 from topiccrawl.text.vector import Floats
 
@@ -25,17 +26,21 @@ class Belief(NamedTuple):
 
 # The weight that each signal starts with, in log odds.
 SIGNALS = {
-    "bias": Belief(-5.2, -4.8, -3),
-    "anchor": Belief(0.8, 2.4),
-    "whole anchor": Belief(3),
-    "context": Belief(2.1, 1.1),
-    "whole context": Belief(2.3),
+    "bias": Belief(-5.1, -4.4, -3),
+    "anchor": Belief(1.2, 2.4),
+    "whole anchor": Belief(2.2),
+    "context": Belief(2.3, 1.1),
+    "whole context": Belief(2.1),
     "url": Belief(1.3),
-    "relevant parents": Belief(1.5, 0.4),
-    "mean parent": Belief(0.9),
-    "other parents": Belief(-0.2),
-    "name affinity": Belief(1.7, 0.4),
+    "relevant parents": Belief(1.8, 0.4),
+    "mean parent": Belief(0.5),
+    "other parents": Belief(-0.1),
+    "few parents": Belief(dead=1.1),
+    "name affinity": Belief(1.2, 0.4),
     "context affinity": Belief(0.5),
+    "neighbours": Belief(2),
+    "best siblings": Belief(1.9),
+    "dead siblings": Belief(dead=2.1),
     "hub": Belief(1.9),
     "pager": Belief(-3, 1.5),
     "pager of a hub": Belief(0, 2),
@@ -46,16 +51,16 @@ SIGNALS = {
 }
 
 # How far one outcome moves the weights of the signals, and of each kind of trait, which start at 0.
-SIGNAL_STEP = Belief(0.21, 0.10, 0.05)
+SIGNAL_STEP = Belief(0.16, 0.10, 0.13)
 TRAIT_STEPS = {
     Trait.HOST: Belief(0.15, 0.15, 0.05),
     Trait.SHAPE: Belief(0.23, 0.30, 0.1),
     Trait.FOLDER: Belief(0.30, 0.28, 0.1),
-    Trait.BLOCK: Belief(0.27, 0.30, 0.4),
-    Trait.ANCHOR_WORDS: Belief(0.49, 0.30, 0.6),
+    Trait.BLOCK: Belief(0.45, 0.30, 0.33),
+    Trait.ANCHOR_WORDS: Belief(0.63, 0.30, 0.4),
     Trait.URL_WORDS: Belief(0.20, 0.15, 0.2),
-    Trait.CONTEXT_WORDS: Belief(0.18, 0.15, 0.35),
-    Trait.GROUPS: Belief(0.5, 0.20, 0.15),
+    Trait.CONTEXT_WORDS: Belief(0.17, 0.15, 0.32),
+    Trait.GROUPS: Belief(0.45, 0.20, 0.32),
 }
 
 
@@ -63,10 +68,10 @@ class Features(NamedTuple):
     """A row for each link."""
 
     signals: Floats  # in the order of SIGNALS
-    traits: NDArray[np.int32]
+    traits: NDArray[np.int32]  # those of TRAIT_STEPS
 
 
-def features(links: Sequence[Link], profile: Profile) -> Features:
+def features(links: Sequence[Link], profile: Profile, kin: Kin) -> Features:
     evidence = Evidence.unpack([link.evidence for link in links])
     traits = unpack_traits([link.traits for link in links])
     best, total = evidence.best, evidence.total
@@ -75,7 +80,7 @@ def features(links: Sequence[Link], profile: Profile) -> Features:
         words = traits[:, kinds[0].columns.start : kinds[-1].columns.stop]
         return np.asarray(profile.affinity(words).sum(axis=1) / np.maximum(np.count_nonzero(words, axis=1), 1))
 
-    context = evidence.mean(Cue.CONTEXT)
+    context, record = evidence.mean(Cue.CONTEXT), kin.record(traits)
     values = {
         "bias": np.ones(len(links)),
         "anchor": best[:, Cue.ANCHOR],
@@ -86,6 +91,10 @@ def features(links: Sequence[Link], profile: Profile) -> Features:
         "relevant parents": np.log1p(total[:, Cue.PARENT]),
         "mean parent": evidence.mean(Cue.PARENT),
         "other parents": np.log1p(np.maximum(total[:, Cue.SEEN] - total[:, Cue.PARENT] - 1, 0)),
+        "few parents": 1 / np.maximum(total[:, Cue.SEEN], 1),  # a mistyped or outdated URL is rarely shared
+        "neighbours": record.neighbours,
+        "best siblings": record.best_siblings,
+        "dead siblings": record.dead_siblings,
         "name affinity": affinity(Trait.ANCHOR_WORDS, Trait.URL_WORDS),
         "context affinity": affinity(Trait.CONTEXT_WORDS),
         "hub": evidence.mean(Cue.HUB),
@@ -96,4 +105,4 @@ def features(links: Sequence[Link], profile: Profile) -> Features:
         "near a seed": np.array([link.depth for link in links]).clip(min=1) ** -2.0,
         "meaning": best[:, Cue.MEANING],
     }
-    return Features(np.array([values[name] for name in SIGNALS], np.float32).T, traits)
+    return Features(np.array([values[name] for name in SIGNALS], np.float32).T, traits[:, : Trait.GROUPS.columns.stop])
