@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
+import numpy as np
 from recorded import WEBS, Task, measure, serve, tasks, web
 from scrapy.settings import Settings
 from tables import print_table
@@ -23,7 +24,6 @@ from topiccrawl.reading import Reading
 from topiccrawl.reasons import Reason
 from topiccrawl.relevance import learned
 from topiccrawl.topic_input import read_job
-from topiccrawl.urls import url_id
 
 
 def removals() -> Iterator[tuple[str, AbstractContextManager[Any]]]:
@@ -41,9 +41,9 @@ def removals() -> Iterator[tuple[str, AbstractContextManager[Any]]]:
     for trait in signals.TRAIT_STEPS:
         yield f"trait: {trait.name.lower()}", patch.dict(signals.TRAIT_STEPS, {trait: signals.Belief()})
     yield "online learning", patch.object(adaptive.Predictor, "learn", lambda *_: None)
-    yield "credit for leads", patch.multiple(adaptive.Adaptive, _lead_of=lambda *_: 0.0)
+    yield "credit for leads", patch.object(adaptive.Adaptive, "_leads", lambda _, batch: np.zeros(len(batch)))
     yield "patience", patch.object(adaptive.Adaptive, "predicts", False)
-    for sign in ("title", "alone", "parents", "likeness"):
+    for sign in ("title", "links", "alone", "parents", "likeness"):
         weights = {name: getattr(learned, name)._replace(**{sign: 0}) for name in ("TEACHER", "STUDENT")}
         yield f"relevance: {sign}", patch.multiple(learned, **weights)
 
@@ -58,9 +58,9 @@ def simulate(task: Task, readings: dict[str, Reading | Reason]) -> tuple[float, 
         arguments = {name: task[name] for name in ("keywords", "seeds", "allowed_domains")}
         job = read_job({**arguments, "max_pages": task["budget"], "out": out})
         with closing(Crawl(job, Options.from_settings(values))) as crawl:
+            crawl.learning.save = lambda: None  # nothing resumes a simulation
             analyse, flying = Analyser(job.topic, crawl.keywords), deque()
-            for url in job.topic.seeds:
-                crawl.add(crawl.frontier.new_link(url_id(url), url, 0, 0, None), None)
+            crawl.frontier.plant(job.topic.seeds)
             while flying.extend(iter(lambda: crawl.take(0.0), None)) or flying:
                 visit = flying.popleft()
                 url, name = visit.link.url, serve.key(visit.link.url)

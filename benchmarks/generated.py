@@ -14,8 +14,9 @@ PAGES_A_HOST = 10**6
 LINKS, PARAGRAPHS, WORDS = 24, 8, 50  # a page has this many links to other articles, and paragraphs of this many words
 RELEVANT = 3  # one page in this many
 
-_ENGLISH = ["".join(word) for word in product(map("".join, product("bdfklmprst", "aeiou")), repeat=3)][::6]
-_CHINESE = sorted((word for word in idf_table() if len(word) == 2), key=idf_table().__getitem__)[: len(_ENGLISH)]
+_CHINESE = sorted((word for word in idf_table() if len(word) == 2), key=idf_table().__getitem__)
+_SYLLABLES = [consonant + vowel for consonant, vowel in product("bdfklmprst", "aeiou")]
+_ENGLISH = Random(0).sample(["".join(word) for word in product(_SYLLABLES, repeat=3)], len(_CHINESE))
 _ZIPF = list(accumulate(1 / rank for rank in range(10, len(_ENGLISH) + 10)))
 _TARGET = re.compile(rb"GET http://host(\d+)\.test/(?:news/(\d+)\.html)? ")
 
@@ -24,22 +25,26 @@ def url(host: int, number: int = 0) -> str:
     return f"http://host{host}.test/news/{number}.html"
 
 
+def vocabulary(host: int) -> list[str]:
+    """The most frequent word first."""
+    return _CHINESE if host % 2 else _ENGLISH
+
+
 def page(host: int, number: int, hosts: int) -> str:
     """Every other host is in Chinese. Most links stay on their host, and a quarter of the relevant ones say so."""
     random = Random(host * PAGES_A_HOST + number)
-    vocabulary, space, stop, keywords = (
-        (_CHINESE, "", "。", KEYWORDS[2:]) if host % 2 else (_ENGLISH, " ", ".", KEYWORDS[:2])
-    )
+    known = vocabulary(host)
+    space, stop, keywords = ("", "。", KEYWORDS[2:]) if host % 2 else (" ", ".", KEYWORDS[:2])
 
     def words(count: int, on_topic: bool) -> str:
-        return space.join(random.choices(vocabulary, cum_weights=_ZIPF, k=count) + keywords * on_topic)
+        return space.join(random.choices(known, cum_weights=_ZIPF, k=count) + keywords * on_topic)
 
     def link() -> str:
         target, home = random.randrange(PAGES_A_HOST), host if random.random() < 0.8 else random.randrange(hosts)
         return f'<li><a href="{url(home, target)}">{words(5, target % (4 * RELEVANT) == 0)}</a></li>'
 
     title = words(6, number % RELEVANT == 0)
-    menu = "".join(f'<a href="{url(host, n)}">{vocabulary[n]}</a> ' for n in range(12))
+    menu = "".join(f'<a href="{url(host, n)}">{known[n]}</a> ' for n in range(12))
     text = "".join(f"<p>{words(WORDS, number % RELEVANT == 0)}{stop}</p>" for _ in range(PARAGRAPHS))
     return (
         f"<html><head><title>{title}</title></head><body><nav>{menu}</nav><article><h1>{title}</h1>{text}</article>"

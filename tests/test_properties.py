@@ -47,7 +47,7 @@ def test_any_markup_is_read_and_its_links_are_normal(markup):
 def test_a_phrase_on_a_line_of_its_own_is_found(phrase, other):
     phrase = phrase.replace("\n", " ")
     text = SEGMENTER.cut(f"{other}\n{phrase}\n{other}")
-    found = any(Matcher([phrase], SEGMENTER).find(text))
+    found = bool(Matcher([phrase], SEGMENTER).find(text))
     assert found == bool(SEGMENTER.cut(phrase).strip(" |\n"))
 
 

@@ -140,6 +140,8 @@ class Crawl:
         return visit
 
     def answer(self, visit: Visit, status: int) -> None:
+        if self.answered == self.answered_before + 1:
+            self.strategy.warm_up()
         if not visit.status:
             self._unanswered -= 1
             self.answered += 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, IntEnum, auto
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,8 +49,8 @@ NO_EVIDENCE = np.zeros((2, len(Cue)), np.float32).tobytes()
 NO_TRAITS = np.zeros(len(TRAIT_COLUMNS), np.int32).tobytes()
 
 
-def link_name(key: int) -> int:
-    """What stands for a link among the traits of its neighbours."""
+def link_name(key: Any) -> Any:
+    """What stands for a link or a group among the traits: for a number, or for an array of them."""
     return key % (DIMENSIONS - 1) + 1
 
 
@@ -64,7 +64,11 @@ def merge_traits(old: NDArray[np.int32], new: NDArray[np.int32]) -> list[bytes]:
     for columns, added in ((Trait.GROUPS.columns, 1), (Trait.NEIGHBOURS.columns, 2 * REACH)):
         merged[:, columns.start : columns.start + added] = new[:, columns.start : columns.start + added]
         merged[:, columns.start + added : columns.stop] = old[:, columns.start : columns.stop - added]
-    return [row.tobytes() for row in merged]
+    return _packed(merged)
+
+
+def _packed(rows: NDArray[Any]) -> list[bytes]:
+    return list(rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel().tolist())
 
 
 class Evidence:
@@ -79,7 +83,7 @@ class Evidence:
         return cls(np.frombuffer(b"".join(packed), np.float32).reshape(-1, 2, len(Cue)))
 
     def pack(self) -> list[bytes]:
-        return [row.tobytes() for row in self._rows]
+        return _packed(self._rows.reshape(-1, 2 * len(Cue)))
 
     def plus(self, cues: Floats) -> "Evidence":
         return Evidence(np.stack([self.total + cues, np.maximum(self.best, cues)], axis=1, dtype=np.float32))

@@ -1,7 +1,7 @@
 """What the analysis of a page returns."""
 
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,7 @@ from topiccrawl.reasons import Reason
 from topiccrawl.text.vector import Floats, Vector
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     """A title or a main text, as numbers."""
 
     vector: Vector  # TF-IDF
@@ -19,8 +18,7 @@ class Passage:
     length: int  # in words
 
 
-@dataclass(frozen=True, slots=True)
-class Sightings:
+class Sightings(NamedTuple):
     """The links of one page, by column."""
 
     ids: list[int]
@@ -31,8 +29,7 @@ class Sightings:
     nofollow: list[str]  # the URLs that the page asks crawlers not to follow, which are not among the others
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     title: str
     text: str
     language: str | None

@@ -17,6 +17,7 @@ from topiccrawl.errors import UserError
 
 TIME_LIMIT = 20  # seconds for one job
 GC_THRESHOLD = 50_000  # objects. Pages make many and next to no cycles, so the default of 700 only wastes time.
+NICENESS = 3  # every page passes through the crawl's own process, which should not wait for a core
 SIZE = struct.Struct("<Q")
 
 
@@ -32,6 +33,7 @@ def message(value: object) -> bytes:
 
 
 def serve() -> None:
+    os.nice(NICENESS)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not get among the replies
 

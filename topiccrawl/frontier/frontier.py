@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from time import time_ns
 
-from topiccrawl.evidence import Cue, Evidence, merge_traits, unpack_traits
+from topiccrawl.evidence import Cue
+from topiccrawl.frontier.gathering import gather
 from topiccrawl.frontier.hosts import Hosts
 from topiccrawl.frontier.limits import Limits
-from topiccrawl.frontier.link import Link, State
+from topiccrawl.frontier.link import SEED_BOOST, Link, State
 from topiccrawl.frontier.patience import Patience
 from topiccrawl.frontier.queue import Queue
 from topiccrawl.frontier.strategies.base import Outcome, Strategy
@@ -17,9 +18,9 @@ from topiccrawl.reasons import Reason
 from topiccrawl.store.links import LinkTable
 from topiccrawl.urls import origin, url_id
 
-# A list starts with the trail of a fair one, and each of its pages moves that by this share.
-FIRST_TRAIL, TRAIL_RATE = 0.02, 0.1
-MAX_DONE = 200_000
+SEED_BATCH = 5000
+MAX_CLOSED = 100_000
+_FOR_GOOD = (Reason.OFF_SITE, Reason.URL_RULE, Reason.URL_TOO_LONG, Reason.FILE_TYPE)  # whatever the path to a link
 PARKED = 100.0  # taken off a priority
 
 
@@ -32,7 +33,7 @@ class Frontier:
         self._found = time_ns() // 1000  # later than any link of an earlier run, without reading them all
         # Links that failed wait behind their host's others, until one of those shows whether the host is well.
         self._parked: defaultdict[str, set[int]] = defaultdict(set)
-        self._done: set[int] = set()  # fetched links that were seen again, as those of menus are on every page
+        self._closed: set[int] = set()  # fetched or out of scope, and seen again, as the links of menus are
         self._taken: dict[int, Link] = {}
         self._queue = Queue(table, hosts, self._prioritise)
         self._patience = Patience(strategy.options.delay, self._queue) if strategy.predicts else None
@@ -55,6 +56,19 @@ class Frontier:
     def admit(self, links: Sequence[Link]) -> None:
         """Queue the links that the limits allow, and mark the others."""
         self._queue.put(self._allowed(links))
+
+    def plant(self, seeds: Sequence[str]) -> None:
+        """Queue and store the seeds that are neither fetched nor waiting as seeds."""
+        for start in range(0, len(seeds), SEED_BATCH):
+            urls = {url_id(url): url for url in seeds[start : start + SEED_BATCH]}
+            known = self.find(list(urls))
+            links = [known.get(key) or self.new_link(key, url, 0, 0, None) for key, url in urls.items()]
+            links = [link for link in links if self.is_open(link) and (link.reason or link.boost < SEED_BOOST)]
+            for link in links:
+                link.depth, link.tunnel, link.boost, link.parent_url = 0, 0, SEED_BOOST, None
+            self.admit(links)
+            self._table.save(links)
+            self.tidy()
 
     def take(self, now: float, budget: float) -> Link | None:
         """The best link whose host may be visited now. `budget` is the number of requests left."""
@@ -96,20 +110,21 @@ class Frontier:
 
     def expand(self, outcome: Outcome) -> list[Link]:
         """Learn from a fetched page, and queue its links."""
-        first_found, ids = self._found + 1, outcome.page.links.ids if outcome.page else []
-        before = {key: (link.depth, link.tunnel) for key in ids if (link := self._queue.links.get(key))}
-        links = self._sight(outcome, outcome.page) if outcome.page else []
-        settled = _settled(links, before)
+        if not (page := outcome.page):
+            self._learn(outcome, [])
+            return []
+        first_found = self._found + 1
+        links, rows, changed = self._meet(outcome, page)
+        sightings = gather(outcome, links, rows)
         allowed = self._allowed(links)
         revealed = [link for link in allowed if link.found >= first_found]
-        if outcome.page:
-            self._watch_for_traps(outcome.link, self._traps.is_new(outcome.page, revealed))
-        if self._strategy.learn(outcome, revealed):
-            self._queue.rerank()
+        self._watch_for_traps(outcome.link, self._traps.is_new(page, revealed))
+        self._learn(outcome, revealed)
         self._queue.put(allowed)
-        return [link for link in links if link.id not in settled] + (
-            self._note_nofollow(outcome.link, outcome.page.links.nofollow) if outcome.page else []
-        )
+        # A link in memory that gained only evidence, as those of a menu do on every page, is stored when its sightings
+        # reach a power of two. A crash loses the evidence since then, never a link.
+        due = (link for link, n in zip(links, sightings, strict=True) if link in changed or not n & (n - 1))
+        return [*due, *self._note_nofollow(outcome.link, page.links.nofollow)]
 
     def close(self, url: str, twin: Link) -> list[Link]:
         """The page at `url` has been saved from `twin`, and needs no request of its own."""
@@ -127,41 +142,42 @@ class Frontier:
 
     def tidy(self) -> None:
         self._queue.tidy()
+        if len(self._closed) > MAX_CLOSED:
+            self._closed.clear()
 
-    def _sight(self, outcome: Outcome, page: Reading) -> list[Link]:
-        """The page's links that are still open, with its evidence added to theirs."""
-        parent, seen = outcome.link, page.links
-        known, branches = self.find([key for key in seen.ids if key not in self._done]), self._traps.branches(page)
-        pagers = seen.cues[:, Cue.PAGER].tolist()
-        links, rows = [], []
-        for row, (key, url, anchor, pager) in enumerate(zip(seen.ids, seen.urls, seen.anchors, pagers, strict=True)):
-            if key in self._done:
-                continue
-            depth = parent.depth + (not pager)
-            tunnel = 0 if outcome.fruitful else parent.tunnel + (not pager)
-            link = known.get(key)
-            if link is None:
-                link = self.new_link(key, url, depth, tunnel, parent.url, anchor)
-            elif not self.is_open(link):
-                if link.state == State.DONE and len(self._done) < MAX_DONE:
-                    self._done.add(key)
-                continue
-            elif depth < link.depth or link.reason == Reason.NOFOLLOW:
-                link.depth, link.parent_url, link.anchor = depth, parent.url, anchor
-            link.tunnel = min(link.tunnel, tunnel)
+    def _learn(self, outcome: Outcome, revealed: list[Link]) -> None:
+        if self._strategy.learn(outcome, revealed):
+            self._queue.rerank()
+
+    def _meet(self, outcome: Outcome, page: Reading) -> tuple[list[Link], list[int], set[Link]]:
+        """The page's links that are still open, their rows, and those that are not in memory or have a better path."""
+        parent, seen, waiting = outcome.link, page.links, self._queue.links
+        rows = [row for row, key in enumerate(seen.ids) if key not in self._closed]
+        others = self.find([key for row in rows if (key := seen.ids[row]) not in waiting])
+        steps, branches = (seen.cues[:, Cue.PAGER] == 0).tolist(), self._traps.branches(page)
+        links, changed = {}, set()
+        for row in rows:
+            key, depth = seen.ids[row], parent.depth + steps[row]
+            tunnel = 0 if outcome.fruitful else parent.tunnel + steps[row]
+            if not (link := waiting.get(key)):
+                link = others.get(key) or self.new_link(
+                    key, seen.urls[row], depth, tunnel, parent.url, seen.anchors[row]
+                )
+                if key in self._taken:
+                    continue
+                if link.state == State.DONE or link.reason in _FOR_GOOD:
+                    self._closed.add(key)
+                    continue
+                changed.add(link)
+            if depth < link.depth or link.reason == Reason.NOFOLLOW:
+                link.depth, link.parent_url, link.anchor = depth, parent.url, seen.anchors[row]
+                changed.add(link)
+            if tunnel < link.tunnel:
+                link.tunnel = tunnel
+                changed.add(link)
             self._traps.choose(link, branches[row])
-            links.append(link)
-            rows.append(row)
-        cues = seen.cues[rows]
-        cues[:, Cue.PARENT] = outcome.confidence
-        cues[:, Cue.PART] = outcome.confidence * cues[:, Cue.PAGER]
-        before = Evidence.unpack([parent.evidence]).mean(Cue.TRAIL)[0] or FIRST_TRAIL
-        cues[:, Cue.TRAIL] = cues[:, Cue.PAGER] * (before + TRAIL_RATE * (cues[:, Cue.HUB] - before))
-        traits = merge_traits(unpack_traits([link.traits for link in links]), seen.traits[rows])
-        evidence = Evidence.unpack([link.evidence for link in links]).plus(cues)
-        for link, *packed in zip(links, evidence.pack(), traits, strict=True):
-            link.evidence, link.traits = packed
-        return links
+            links[row] = link
+        return list(links.values()), list(links), changed
 
     def _note_nofollow(self, parent: Link, urls: list[str]) -> list[Link]:
         """They are skipped, until a page links to them without that wish."""
@@ -181,8 +197,9 @@ class Frontier:
 
     def _allowed(self, links: Sequence[Link]) -> list[Link]:
         for link in links:
-            link.reason = None if link.id in self._queue.links else self._limits.on_arrival(link)
-            link.state = State.SKIPPED if link.reason else State.LEASED
+            if link.id not in self._queue.links:
+                link.reason = self._limits.on_arrival(link)
+                link.state = State.SKIPPED if link.reason else State.LEASED
         return [link for link in links if not link.reason]
 
     def _refusal(self, link: Link, now: float) -> Reason | None:
@@ -202,13 +219,3 @@ class Frontier:
             if self._parked:
                 for link in links:
                     link.priority -= PARKED * (link.id in self._parked.get(link.host, ()))
-
-
-def _settled(links: list[Link], before: dict[int, tuple[int, int]]) -> set[int]:
-    """The links in memory that gained nothing but evidence, as those of a menu do on every page.
-
-    They are stored only when their sightings reach a power of two. A crash loses the evidence since then, never a link.
-    """
-    sightings = Evidence.unpack([link.evidence for link in links]).total[:, Cue.SEEN].astype(int).tolist()
-    pairs = zip(links, sightings, strict=True)
-    return {link.id for link, seen in pairs if seen & (seen - 1) and before.get(link.id) == (link.depth, link.tunnel)}

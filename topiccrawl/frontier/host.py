@@ -15,6 +15,9 @@ STRANGER_MAX_BACKOFF = 3600.0
 MIN_PENALTY, MAX_PENALTY, RECOVERY = 0.25, 60.0, 0.9
 # A host is under strain when its answers take this long, and this many times its own best.
 SLOW_SECONDS, SLOW_FACTOR = 0.5, 4.0
+# A page keeps its place among a host's requests until it is analysed, so that the next link is chosen with what it
+# showed. The better the crawl knows the host, the more pages may give up their place as soon as they are downloaded.
+ANSWERS_A_PAGE_AHEAD, MAX_AHEAD = 60, 12
 
 
 @dataclass(slots=True, eq=False)
@@ -25,6 +28,7 @@ class Host:
 
     rank: Rank | None = None  # of its best link
     flying: dict[int, float] = field(default_factory=dict)  # the priority of each link that is being fetched
+    landed: set[int] = field(default_factory=set)  # those of them that are downloaded, and are being analysed
     paused: bool = False  # until one of those is done
     next_at: float = 0.0
     asleep: bool = False
@@ -47,7 +51,8 @@ class Host:
     def is_free(self) -> bool:
         """Only a host that has shown itself well gets several requests at a time."""
         is_well = self.answers and not (self.failures or self.penalty or self.crawl_delay or self._is_strained)
-        return not self.paused and len(self.flying) < (self.concurrency if is_well else 1)
+        ahead = min(len(self.landed), self.answers // ANSWERS_A_PAGE_AHEAD, MAX_AHEAD)
+        return not self.paused and len(self.flying) - ahead < (self.concurrency if is_well else 1)
 
     @property
     def _is_strained(self) -> bool:

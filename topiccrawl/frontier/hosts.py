@@ -53,9 +53,15 @@ class Hosts:
         host.flying[link.id] = link.priority
         host.rest(now + host.delay)
 
+    def land(self, link: Link) -> None:
+        host = self[link.host]
+        host.landed.add(link.id)
+        self._enlist(host)
+
     def leave(self, link: Link) -> None:
         host = self[link.host]
         del host.flying[link.id]
+        host.landed.discard(link.id)
         host.paused = False
         self._enlist(host)
 

@@ -54,7 +54,7 @@ class Limits:
         """What keeps a link out of the queue."""
         if reason := self.out_of_scope(link.url):
             return reason
-        if link.request is None and _NOT_PAGES.match(link.url, len(link.host)):
+        if link.request is None and not link.is_seed and _NOT_PAGES.match(link.url, len(link.host)):
             return Reason.FILE_TYPE
         return self._too_far(link)
 

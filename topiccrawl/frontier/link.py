@@ -5,6 +5,8 @@ from enum import IntEnum
 
 from topiccrawl.evidence import NO_EVIDENCE, NO_TRAITS
 
+SEED_BOOST = 2  # ahead of any link that a strategy ranks
+
 Rank = tuple[float, int]
 """Sorts best first: by priority, then by the order of discovery."""
 

@@ -7,7 +7,7 @@ from topiccrawl.frontier.queue import Queue
 
 # A link waits for its host's requests in flight if it has less than this share of their priority...
 BESIDE_FLIGHT = 0.85
-# ...during this many of the host's answers. Then the crawl knows the host, and speed is worth more than waiting.
+# ...during this many of the host's answers. Then speed is worth more, and it waits only when the host is busy.
 PATIENT_ANSWERS = 600
 # Another host's link waits for a resting host if it has less than this share of the priority of its 10 best links.
 BESIDE_LEADER, BACKLOG = 0.2, 10
@@ -25,8 +25,9 @@ class Patience:
     def expects_better(self, host: Host, budget: float) -> bool:
         """The pages on their way from this host are likely to reveal better links than it has."""
         assert host.rank
-        is_early = budget < inf and host.answers < PATIENT_ANSWERS
-        return is_early and bool(host.flying) and -host.rank[0] < BESIDE_FLIGHT * min(max(host.flying.values()), 1)
+        is_choosy = host.answers < PATIENT_ANSWERS or len(host.flying) >= host.concurrency
+        best = min(max(host.flying.values(), default=-inf), 1)
+        return is_choosy and budget < inf and -host.rank[0] < BESIDE_FLIGHT * best
 
     def waits_for_leader(self, host: Host, now: float, budget: float) -> bool:
         """Keeps a thousand poor hosts from spending the budget in the second that one good host rests."""

@@ -37,7 +37,7 @@ class Traps(Learner):
 
     def choose(self, link: Link, branch: int) -> None:
         """A link that was seen again belongs to the branch that is furthest from dry."""
-        if not link.branch or self._stale[branch] < self._stale[link.branch]:
+        if not link.branch or self._stale.get(branch, 0) < self._stale.get(link.branch, 0):
             link.branch = branch
 
     def is_new(self, page: Reading, revealed: Sequence[Link]) -> bool:

@@ -32,6 +32,7 @@ class AnswersMiddleware(Component):
         host, now = self.crawl.hosts[visit.link.host], monotonic()
         if response.status not in HOST_TROUBLE:
             host.succeed(request.meta.get("download_latency", 0.0), now)
+            self.crawl.hosts.land(visit.link)
             return response
         host.fail(f"HTTP {response.status}", now)
         heed(host, response)

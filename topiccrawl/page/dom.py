@@ -13,9 +13,13 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def letters(text: str) -> bytes:
+    return text.strip().encode().translate(None, b" \t\n\r")
+
+
 def size(text: str) -> int:
     """In bytes without spaces, which makes Chinese and English about comparable."""
-    return len("".join(text.split()).encode())
+    return len(letters(text))
 
 
 def name(element: Element) -> str:

@@ -24,5 +24,5 @@ def language_of(text: str) -> str | None:
     han = len(_NOT_HAN.sub("", sample))
     if han > MIN_HAN_SHARE * len(sample) and len(_KANA_OR_HANGUL.findall(sample)) < 0.1 * han:
         return "zh"
-    code = detect_language(text[:1000]).language
+    code = detect_language(text[:400]).language
     return _TWO_LETTERS.get(code, code) if code else None

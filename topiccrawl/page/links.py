@@ -57,7 +57,9 @@ class LinkFinder:
                     is_pager(element, text, target, self._url),
                     "nofollow" in (element.attr("rel") or "").lower(),
                 )
-                yield Anchor(target, text, context, f"{name(element)} {list(element.attrs)} {block}", pager, nofollow)
+                yield Anchor(
+                    target, text, context, f"{name(element)} {' '.join(element.attrs)} {block}", pager, nofollow
+                )
 
     def in_script(self, script: str) -> Iterator[Anchor]:
         for target in filter(None, map(self.resolve, scripts.pager_targets(script, self._url))):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from resiliparse.extract.html2text import extract_plain_text
 from turbohtml import Document, Element, Node, Text
 
+from topiccrawl.page.dom import letters
 from topiccrawl.page.teasers import remove_teasers
 
 # The text is taken from the smallest element that holds this share of the prose. A thread's is spread over its posts.
@@ -17,6 +18,7 @@ REGION_SHARE = 0.2
 # What Resiliparse calls boilerplate still counts a little, for the pages that have nothing else.
 BOILERPLATE_WEIGHT = 0.15
 MAX_POSTING = 5000  # bytes of prose
+NEARBY = 40_000  # bytes
 
 _FURNITURE = """
     noscript, svg, nav, aside, footer, button, select, textarea, iframe, figcaption, dialog, rt, rp,
@@ -34,6 +36,7 @@ _CREDIT_OR_BUTTON = re.compile(
     r"|返回顶部|related(?: tags| articles| posts)?|share this(?: article| post)?|about the author|advertisement)\W*",
     re.IGNORECASE,
 )
+_BLANK_LINES = re.compile("\n\n\n+")
 _HEADER = re.compile(r"head|title|hero", re.I)
 _PARAGRAPHS = ("p", "span", "li", "ul", "ol", "blockquote", "font", "pre")
 _THREAD_URL = re.compile(
@@ -87,7 +90,7 @@ def _weigh_prose(body: Element, thread: bool) -> Weights:
     main = extract_plain_text(
         body.html, main_content=True, alt_texts=False, comments=thread, post_meta=False, hidden_elements=True
     )
-    kept = "".join(main.split())
+    kept = letters(main)
     weights: Weights = Counter()
     by_parent: Counter[Node | None] = Counter()
     position = 0
@@ -96,11 +99,12 @@ def _weigh_prose(body: Element, thread: bool) -> Weights:
         weight = 0
         for node in element.children:
             if isinstance(node, Text) and _SENTENCE.search(text := node.data) and not _SMALL_PRINT.match(text):
-                letters = "".join(text.split())
+                own = letters(text)
                 # Both are in the page's order, so a look near the last match keeps the time linear.
-                found = kept.find(letters[:20], max(position - 20_000, 0), position + len(letters) + 20_000)
-                position = max(position, found + len(letters)) if found >= 0 else position
-                weight += int(len(letters.encode()) * (1 if found >= 0 else BOILERPLATE_WEIGHT))
+                found = kept.find(own[:30], position, position + len(own) + NEARBY)
+                found = found if found >= 0 else kept.find(own[:30], max(position - NEARBY, 0), position + 30)
+                position = max(position, found + len(own)) if found >= 0 else position
+                weight += int(len(own) * (1 if found >= 0 else BOILERPLATE_WEIGHT))
         weights[element] += weight
         by_parent[element.parent] += weight
     for parent, weight in by_parent.items():
@@ -130,7 +134,7 @@ def _narrow(region: Element, weights: Weights, share: float) -> Element:
 
 def _leaves_out_facts(container: Element, region: Element) -> bool:
     """A posting's salary or rent stands beside its description, and is no sentence."""
-    return container != region and len(_FACT.findall(region.text)) > len(_FACT.findall(container.text))
+    return container != region and bool(_FACT.search(region.text.replace(container.text, " ", 1)))
 
 
 def _is_furniture(line: str) -> bool:
@@ -138,5 +142,5 @@ def _is_furniture(line: str) -> bool:
 
 
 def _tidy(text: str) -> str:
-    lines = (line.rstrip() for line in text.splitlines() if not _is_furniture(line))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
+    lines = (line.rstrip() for line in text.splitlines() if not line or not _is_furniture(line))
+    return _BLANK_LINES.sub("\n\n", "\n".join(lines)).strip("\n")

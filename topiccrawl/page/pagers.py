@@ -18,12 +18,12 @@ _PAGING = re.compile(r"\?.*|(?:(?<![a-z])(?:page|pn|pg|p))?[/_-]?\d+|index|defau
 
 
 def is_pager(element: Element | None, text: str, target: str, url: str) -> bool:
-    if len(text) > 30 or origin(target) != origin(url):
+    if len(text) > 30:
         return False
     if _NAMES_A_PAGE.fullmatch(text):
-        return True
+        return origin(target) == origin(url)
     claimed = _MAY_NAME_A_PAGE.fullmatch(text) or (element and element.attr("rel") in ("next", "prev"))
-    return bool(claimed) and list_name(target) == list_name(url)
+    return bool(claimed) and origin(target) == origin(url) and list_name(target) == list_name(url)
 
 
 def list_name(url: str) -> str:

@@ -19,6 +19,7 @@ from topiccrawl.reasons import Reason
 MAX_TAGS = 1_000_000
 MAX_LINKS = 50_000
 MAX_DEPTH = 500  # the parser, like a browser, flattens what lies below 512
+_TOO_DEEP = "/*" * MAX_DEPTH
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +78,7 @@ def read_page(html: str, url: str, encoding: str = "utf-8", robots: Sequence[str
 
 
 def _is_too_deep(document: turbohtml.Document) -> bool:
-    level: list[turbohtml.Node] = [document]
-    depth = 0
-    while level and depth <= MAX_DEPTH:
-        level, depth = [child for node in level for child in node.children], depth + 1
-    return depth > MAX_DEPTH
+    return any(document.xpath_iter(_TOO_DEEP))
 
 
 def _without_title(text: str, title: str) -> str:

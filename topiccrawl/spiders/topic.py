@@ -14,7 +14,7 @@ from scrapy.spidermiddlewares.referer import RefererMiddleware
 from topiccrawl import internals
 from topiccrawl.crawl import Crawl
 from topiccrawl.examples import Examples
-from topiccrawl.frontier.link import Link
+from topiccrawl.frontier.link import SEED_BOOST, Link
 from topiccrawl.items import page_item
 from topiccrawl.options import Options
 from topiccrawl.page.download import Download
@@ -25,7 +25,6 @@ from topiccrawl.visit import Visit
 from topiccrawl.worker import Failure
 from topiccrawl.workers import WorkerError, Workers
 
-SEED_PRIORITY = 2  # ahead of any link that a strategy ranks
 MAX_WORKERS = 3  # more would only wait for the reactor
 
 
@@ -55,17 +54,17 @@ class TopicSpider(Spider):
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
+        """Seeds become rows like any link, of which there may be a million, and get their requests in turn."""
         if self.crawl.options.model:
             await self._analyse(Download("", b"\0"))  # a model that cannot be loaded costs no request
         if self.crawl.needs_teaching:
             self._examples = Examples(self.crawl, self._analyse)
             for url in self._examples.missing:
                 yield Request(
-                    url, self.keep_example, priority=SEED_PRIORITY + 1, dont_filter=True, cb_kwargs={"source": url}
+                    url, self.keep_example, priority=SEED_BOOST + 1, dont_filter=True, cb_kwargs={"source": url}
                 )
             await self._learn_from(self._examples)
-        for url in self.crawl.job.topic.seeds:
-            yield Request(url, priority=SEED_PRIORITY)
+        self.crawl.frontier.plant(self.crawl.job.topic.seeds)
 
     def request_for(self, link: Link) -> Request:
         """The request for a link whose turn has come."""

@@ -4,6 +4,7 @@ jieba is imported only by the topics that need it, and never loads its own word 
 that takes a second, and reads a cache from the shared temporary folder.
 """
 
+import re
 import warnings
 from collections.abc import Callable
 from functools import cache
@@ -28,11 +29,15 @@ def dictionary_entries(dictionary: str) -> list[tuple[str, int | None]]:
 
 @cache
 def idf_table() -> dict[str, float]:
+    """Of the words below 8, which is the most that any word gets."""
     spec = find_spec("jieba")
     assert spec is not None
     assert spec.origin is not None
-    fields = (Path(spec.origin).parent / "analyse" / "idf.txt").read_text(encoding="utf-8").split()
-    return dict(zip(fields[::2], map(float, fields[1::2]), strict=True))
+    lines = (Path(spec.origin).parent / "analyse" / "idf.txt").read_bytes()
+    return {
+        lines[lines.rfind(b"\n", 0, idf.start()) + 1 : idf.start()].decode(): float(idf[0])
+        for idf in re.finditer(rb" [0-7]\.\d+", lines)
+    }
 
 
 def extract_keywords(text: str, cut: Callable[[str], list[str]], limit: int) -> dict[str, float]:

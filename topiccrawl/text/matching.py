@@ -1,7 +1,10 @@
 """Finding keywords and phrases in segmented text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ahocorasick_rs import AhoCorasick
 
 from topiccrawl.text.words import BREAK, HAN_RUN, Segmenter
 
@@ -10,18 +13,17 @@ class Matcher:
     """Finds phrases in what `Segmenter.cut` returns."""
 
     def __init__(self, phrases: Iterable[str], segmenter: Segmenter) -> None:
-        cuts = (segmenter.cut(phrase).replace("\n", " ").strip(f" {BREAK}").split() for phrase in phrases)
-        self._patterns = [
-            (number, "".join(words), re.compile(_pattern(words))) for number, words in enumerate(cuts) if words
-        ]
+        self._patterns: defaultdict[str, list[tuple[int, re.Pattern[str]]]] = defaultdict(list)
+        for number, phrase in enumerate(phrases):
+            if words := segmenter.cut(phrase).strip(f" {BREAK}").split():
+                self._patterns["".join(words)].append((number, re.compile(_pattern(words))))
+        self._spellings = AhoCorasick(list(self._patterns))
 
-    def find(self, cut: str) -> Iterator[tuple[int, int]]:
-        """Each occurrence, as the number of the phrase and its position in `cut`."""
-        unspaced = cut.replace(" ", "")
-        for number, letters, pattern in self._patterns:
-            if letters in unspaced:
-                for match in pattern.finditer(cut):
-                    yield number, match.start()
+    def find(self, cut: str) -> list[int]:
+        """The number of the phrase, for each occurrence. Only the phrases whose letters occur are looked for."""
+        spelled = self._spellings.find_matches_as_strings(cut.replace(" ", ""), overlapping=True)
+        patterns = (entry for letters in dict.fromkeys(spelled) for entry in self._patterns[letters])
+        return [number for number, pattern in patterns for _ in pattern.finditer(cut)]
 
 
 def _pattern(words: list[str]) -> str:

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-SIZE = 200_000
-MAX_KEY = 20  # a longer text is unlikely to come again
+SIZE = 100_000
+MAX_KEY = 24  # a longer text is unlikely to come again
 
 
 class Memo(dict[str, T]):
@@ -19,6 +19,6 @@ class Memo(dict[str, T]):
         value = self._function(key)
         if len(self) > SIZE:
             self.clear()
-        if len(key.encode()) <= MAX_KEY:
+        if len(key) <= MAX_KEY:
             self[key] = value
         return value

@@ -22,8 +22,9 @@ class Profile(Learner):
 
     def add(self, vector: Vector, on_topic: bool, weight: float = 1.0) -> None:
         side, added = int(on_topic), weight * _unit(vector)
-        self._squared_norms[side] += 2 * self._sums[side, vector.terms] @ added + added @ added
-        self._sums[side, vector.terms] += added
+        before = self._sums[side].take(vector.terms)
+        self._squared_norms[side] += (2 * before + added) @ added
+        self._sums[side].put(vector.terms, before + added)
         self.pages[side] += weight
 
     def affinity(self, terms: NDArray[np.int32]) -> Floats:
@@ -36,7 +37,7 @@ class Profile(Learner):
 
     def cosines(self, vector: Vector) -> Floats:
         """The similarity to each side, OFF and ON."""
-        return np.asarray(self._sums[:, vector.terms] @ _unit(vector) / np.sqrt(self._squared_norms + 1e-9))
+        return np.asarray(self._sums.take(vector.terms, axis=1) @ _unit(vector) / np.sqrt(self._squared_norms + 1e-9))
 
     def memory(self) -> Memory:
         return {"sums": self._sums, "squared_norms": self._squared_norms, "pages": self.pages}
@@ -46,5 +47,5 @@ class Profile(Learner):
 
 
 def _unit(vector: Vector) -> Floats:
-    damped = np.sqrt(vector.weights)  # so that one repeated word is not the whole page
-    return np.asarray(damped / max(float(np.linalg.norm(damped)), 1e-9))
+    """Damped by the square root, so that one repeated word is not the whole page."""
+    return np.asarray(np.sqrt(vector.weights / vector.weights.sum()))

@@ -4,8 +4,10 @@ The IDF is fixed, not counted during the crawl: a focused crawl sees its own top
 pages, and would learn that the topic's words are worthless.
 """
 
+import struct
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 from xxhash import xxh32_intdigest
@@ -35,26 +37,32 @@ _STOP_WORDS = frozenset(
     """)
     .split()
 )
+_ENTRY = struct.Struct("if")
 
 
-def _term(word: str) -> int:
+def term(word: str) -> int:
     """Never 0, which stands for no term."""
     return xxh32_intdigest(word.encode()) % (DIMENSIONS - 1) + 1
 
 
-def _idf(word: str) -> float:
+def idf(word: str) -> float:
     """0 for a word that says nothing about a subject: a stop word, a number, a date or a single character."""
     if len(word) < 2 or word in _STOP_WORDS or word[0].isdigit():
         return 0.0
-    return min(idf_table().get(word, DEFAULT_IDF), DEFAULT_IDF) if HAN_RUN.match(word) else DEFAULT_IDF
+    return idf_table().get(word, DEFAULT_IDF) if HAN_RUN.match(word) else DEFAULT_IDF
 
 
-term, idf = Memo(_term).__getitem__, Memo(_idf).__getitem__
+# A word's term and IDF as bytes, of which many join into an array at once. Empty for a word that says nothing.
+_entry = Memo(lambda word: _ENTRY.pack(term(word), weight) if (weight := idf(word)) else b"").__getitem__
 
 
 def tf_idf(words: Iterable[str]) -> Vector:
-    counts = Counter(words)
-    terms = np.fromiter(map(term, counts), np.int32, len(counts))
-    weights = np.fromiter(map(idf, counts), np.float32, len(counts)) * np.fromiter(counts.values(), np.float32)
-    kept = weights > 0
-    return Vector(terms[kept], weights[kept])
+    counts = Counter(filter(None, map(_entry, words)))
+    entries = np.frombuffer(b"".join(counts), "i4, f4")
+    return Vector(entries["f0"].copy(), entries["f1"] * np.fromiter(counts.values(), np.float32, len(counts)))
+
+
+def first_terms(words: Iterable[str], limit: int) -> bytes:
+    """The first distinct terms that say something, as 32-bit numbers, padded with 0."""
+    entries = b"".join(dict.fromkeys(islice(filter(None, map(_entry, words)), 2 * limit)))
+    return memoryview(entries).cast("i")[: 2 * limit : 2].tobytes().ljust(4 * limit, b"\0")

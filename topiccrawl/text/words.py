@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import cache
 
 import rjieba
@@ -16,13 +15,14 @@ HAN = "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
 BREAK = "|"  # stands for punctuation, so that no phrase matches across it
 
 HAN_RUN = re.compile(f"[{HAN}]+")
+_AROUND_HAN = re.compile(f"([{HAN}]+)")
 _TOKEN = re.compile(
     rf"""  [a-z]\#(?![a-z])                       # c#
          | [^\W\d_{HAN}]+(?:\+\+)?                # python (also in python3), c++
          | [{HAN}]+
          | \d+(?:\.\d+)*[a-z]*                    # 5g, 3.14
          | \.net(?![a-z])(?:(?<![a-z0-9].{{4}})|(?<=asp.{{4}})|(?<=vb.{{4}})|(?<=ado.{{4}}))
-         | [\n,;:!?。、|] | \.(?=\s)
+         | [,;:!?。、|] | \.(?!\S)
     """,
     re.VERBOSE,
 )
@@ -42,50 +42,61 @@ _stem = Stemmer.Stemmer("english", 0).stemWord
 
 
 @cache
-def _simplifier() -> OpenCC:
-    return OpenCC("t2s")
+def _simplifier() -> tuple[re.Pattern[str], OpenCC]:
+    """Converting is slow, so the pattern first looks for a character that is not a common simplified one."""
+    converter = OpenCC("t2s")
+    common = bytes(byte for row in range(0xB0, 0xF8) for cell in range(0xA1, 0xFA) for byte in (row, cell, 32))
+    characters = common.decode("gb2312")
+    plain = {old for old, new in zip(characters, converter.convert(characters), strict=True) if old == new}
+    return re.compile(f"[^\0-\u33ff{''.join(sorted(plain))}]"), converter
 
 
 def fold(text: str) -> str:
     """Remove the differences of width, case and script that a reader does not see as differences."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text)
-        if HAN_RUN.search(text):
-            text = _simplifier().convert(text.replace("\0", " "))
+        text = _simplified(unicodedata.normalize("NFKC", text))
     return _ACRONYM_PLURAL.sub("", text).casefold()
+
+
+def _simplified(text: str) -> str:
+    uncommon, converter = _simplifier()
+    return str(converter.convert(text.replace("\0", " "))) if uncommon.search(text) else text
 
 
 class Segmenter:
     """Cuts text into words, with the user's own jieba dictionary if there is one."""
 
     def __init__(self, dictionary: str = "") -> None:
-        self._cut = rjieba.cut
+        self._jieba = rjieba.cut
         if dictionary:
             jieba = rjieba.Jieba()
             for word, frequency in dictionary_entries(fold(dictionary)):
                 jieba.add_word(word, frequency, None)
-            self._cut = jieba.cut
-        self._word = Memo(self._normal_form).__getitem__
+            self._jieba = jieba.cut
+        self._piece = Memo(self._cut_piece).__getitem__
 
     def spelled(self, text: str) -> list[str]:
         """The words and punctuation of `text`, folded but not stemmed."""
         tokens = _TOKEN.findall(fold(text))
-        return [word for token in tokens for word in (self._word(token).split() if HAN_RUN.match(token) else [token])]
+        return [word for token in tokens for word in (self._piece(token).split() if HAN_RUN.match(token) else [token])]
 
     def cut(self, text: str) -> str:
-        """The stemmed words of `text`, with a space before and after each. Line ends are kept."""
-        return f" {' '.join(map(self._word, _TOKEN.findall(fold(text))))} "
+        """The stemmed words of `text`, with a space before and after each. A line's end is a BREAK."""
+        return f" {''.join(map(self._piece, text.replace(chr(10), f' {BREAK} ').split()))}"
 
-    def cut_lines(self, lines: Iterable[str]) -> dict[str, str]:
-        """`cut` for each of many one-line texts, in one pass."""
-        distinct = dict.fromkeys(lines)
-        return dict(zip(distinct, self.cut("\n".join(distinct)).split("\n"), strict=False))
+    def _cut_piece(self, piece: str) -> str:
+        """For a text with no spaces. Most pieces are words that have been met before."""
+        if HAN_RUN.fullmatch(piece):
+            # Guessing unknown words (HMM) cuts a name differently in each sentence, so it is off.
+            return f"{' '.join(self._jieba(_simplified(piece), False))} "
+        if len(parts := _AROUND_HAN.split(piece)) > 1:
+            return "".join(map(self._piece, parts))
+        return "".join(map(self._normal_form, _TOKEN.findall(fold(piece))))
 
     def _normal_form(self, token: str) -> str:
-        if HAN_RUN.match(token):
-            # Guessing unknown words (HMM) cuts a name differently in each sentence, so it is off.
-            return " ".join(self._cut(token, False))
+        if HAN_RUN.match(token):  # folding made it so
+            return self._piece(token)
         if token in ",;:!?。、|.":
-            return BREAK
+            return f"{BREAK} "
         token = _SINGULARS.get(token, token)
-        return _stem(token) if len(token) > 3 else token  # the stem of "ios" would be "io"
+        return f"{_stem(token) if len(token) > 3 else token} "  # the stem of "ios" would be "io"

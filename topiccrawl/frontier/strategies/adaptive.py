@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from importlib import import_module
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from topiccrawl.frontier.strategies.signals import Belief, Features, features
 from topiccrawl.memory import Memory, nested, part
 from topiccrawl.options import Options
 from topiccrawl.text.profile import Profile
-from topiccrawl.text.vector import Floats
+from topiccrawl.text.vector import Floats, Vector
 from topiccrawl.topic_input import Job
 from topiccrawl.urls import site
 
@@ -22,7 +24,6 @@ MARGIN = 0.2
 # ...and a little for each of them, however poor: that is what keeps a crawl turning the pages of a list.
 NEW_LINK = 0.011
 MAX_NEW_LINKS = 0.13
-LEAD_SCALE = 0.99
 
 # The pages whose words go into the profile, by confidence.
 SURELY_ON, SURELY_OFF = 0.6, 0.2
@@ -36,6 +37,14 @@ BATCH_SCALE, MAX_BATCH = 75, 200
 TRIAL_SHARE, MAX_TRIAL = 0.3, 30
 
 
+class _Lesson(NamedTuple):
+    link: Link
+    hit: float
+    dead: bool
+    words: Vector | None  # of a page of content
+    revealed: Sequence[Link]
+
+
 class Adaptive(Strategy):
     """A link's priority is the chance that its page exists, and is relevant or leads to relevant ones."""
 
@@ -45,12 +54,15 @@ class Adaptive(Strategy):
         super().__init__(job, options)
         self._profile, self._kin = Profile(), Kin()
         self._predictors = self._hit, self._lead, self._dead = [Predictor(field) for field in Belief._fields]
-        self._batch: list[tuple[Features, Belief]] = []
+        self._batch: list[_Lesson] = []
         self._fetched = 0
         self._met_dead = False  # until then, that model has nothing to learn
         sites = {site(seed) for seed in job.topic.seeds}
         trial = min(int(TRIAL_SHARE * job.max_pages / len(sites)), MAX_TRIAL) if job.max_pages else MAX_TRIAL
         self._trials = Counter(dict.fromkeys(sites, trial) if len(sites) > 1 and trial > 1 else {})
+
+    def warm_up(self) -> None:
+        import_module("sklearn.linear_model")
 
     def rank(self, links: Sequence[Link]) -> Floats:
         known = features(links, self._profile, self._kin)
@@ -64,19 +76,15 @@ class Adaptive(Strategy):
     def learn(self, outcome: Outcome, revealed: Sequence[Link]) -> bool:
         self._fetched += 1
         self._count_trial(site(outcome.link.url))
-        truth = Belief(outcome.confidence, self._lead_of(revealed), outcome.page is None)
-        self._batch.append((features([outcome.link], self._profile, self._kin), truth))
-        self._kin.add(outcome.link, truth.hit, truth.dead)
+        page = outcome.page
+        words = page.body.vector if page and not page.refusal else None
+        self._batch.append(_Lesson(outcome.link, outcome.confidence, page is None, words, revealed))
         if self._fetched % KIN_MEMORY == 0:
             self._kin.fade()
-        if outcome.page and not outcome.page.refusal and not SURELY_OFF <= outcome.confidence <= SURELY_ON:
-            on_topic = outcome.confidence > SURELY_ON
-            self._profile.add(
-                outcome.page.body.vector, on_topic, outcome.confidence if on_topic else 1 - outcome.confidence
-            )
         if len(self._batch) < min(int((1 + self._fetched / BATCH_SCALE) ** 1.7), MAX_BATCH):
             return False
-        self._train()
+        self._train(self._batch)
+        self._batch = []
         return True
 
     def memory(self) -> Memory:
@@ -98,23 +106,25 @@ class Adaptive(Strategy):
             if not self._trials[name]:
                 del self._trials[name]
 
-    def _lead_of(self, revealed: Sequence[Link]) -> float:
-        if not revealed:
-            return 0.0
-        known = features(revealed, self._profile, self._kin)
+    def _leads(self, batch: list[_Lesson]) -> Floats:
+        counts = np.array([len(lesson.revealed) for lesson in batch])
+        known = features([link for lesson in batch for link in lesson.revealed], self._profile, self._kin)
         promise = self._hit.predict(known) * (1 - self._dead.predict(known))
-        lead = LEAD_SCALE * float((promise - MARGIN).clip(min=0).sum()) + min(NEW_LINK * len(revealed), MAX_NEW_LINKS)
-        return min(lead, 1.0)
+        sums = np.bincount(np.arange(len(batch)).repeat(counts), (promise - MARGIN).clip(min=0), len(batch))
+        return np.asarray(np.minimum(sums + np.minimum(NEW_LINK * counts, MAX_NEW_LINKS), 1))
 
-    def _train(self) -> None:
-        rows, beliefs = zip(*self._batch, strict=True)
-        self._batch = []
-        known = Features(*map(np.vstack, zip(*rows, strict=True)))
-        hits, leads, dead = np.array(beliefs, float).T
+    def _train(self, batch: list[_Lesson]) -> None:
+        """The models see each link as it looked before its page was known."""
+        known, leads = features([lesson.link for lesson in batch], self._profile, self._kin), self._leads(batch)
+        hits, dead = np.array([(lesson.hit, lesson.dead) for lesson in batch], float).T
         self._met_dead |= bool(dead.any())
         if self._met_dead:
             self._dead.learn(known, dead)
         if (alive := dead == 0).any():  # a dead link says nothing about the topic
-            living = Features(known.signals[alive], known.traits[alive])
+            living = Features(known.signals[alive], known.columns[alive])
             self._hit.learn(living, hits[alive])
             self._lead.learn(living, leads[alive])
+        self._kin.add([lesson.link for lesson in batch], hits, dead)
+        for _, hit, _, words, _ in batch:
+            if words and not SURELY_OFF <= hit <= SURELY_ON:
+                self._profile.add(words, hit > SURELY_ON, max(hit, 1 - hit))

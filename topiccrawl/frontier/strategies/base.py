@@ -46,5 +46,8 @@ class Strategy(Learner, ABC):
         """Take in a fetch and the new links on its page. Return True to have all waiting links ranked again."""
         return False
 
+    def warm_up(self) -> None:
+        """Do what is slow and can wait for the first request. The first page is still being analysed."""
+
     def resume(self, graph: Graph) -> None:
         """Take in what earlier runs of this crawl fetched."""

@@ -1,5 +1,6 @@
 """How the links around a link turned out: lists and menus keep like with like."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,9 +26,11 @@ class Kin:
     def __init__(self) -> None:
         self.counts = np.zeros((DIMENSIONS, 3), np.float32)  # by link or group: fetched, hits above the usual, dead
 
-    def add(self, link: Link, hit: float, dead: float) -> None:
-        names = np.append(unpack_traits([link.traits])[0, Trait.GROUPS.columns], link_name(link.id))
-        self.counts[names[names > 0]] += np.array([1, hit - USUAL_HIT, dead], np.float32)
+    def add(self, links: Sequence[Link], hits: Floats, dead: Floats) -> None:
+        groups = unpack_traits([link.traits for link in links])[:, Trait.GROUPS.columns]
+        names = np.column_stack([groups, [link_name(link.id) for link in links]])
+        np.add.at(self.counts, names, np.column_stack([np.ones(len(links)), hits - USUAL_HIT, dead])[:, np.newaxis])
+        self.counts[0] = 0  # the name of an empty place
 
     def fade(self) -> None:
         """In a long crawl, old names would come to share their places with new ones."""

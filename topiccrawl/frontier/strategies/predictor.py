@@ -1,16 +1,9 @@
 """Online logistic regression over a link's signals and hashed traits."""
 
-from typing import Any
-
 import numpy as np
 
-from topiccrawl.evidence import TRAIT_COLUMNS, Trait
-from topiccrawl.frontier.strategies.signals import SIGNAL_STEP, SIGNALS, TRAIT_STEPS, Features
+from topiccrawl.frontier.strategies.signals import OFFSETS, SIGNAL_STEP, SIGNALS, TRAIT_STEPS, WEIGHED, Features
 from topiccrawl.text.vector import DIMENSIONS, Floats
-
-_KINDS = [kind for kind in TRAIT_COLUMNS if kind in TRAIT_STEPS]
-# A word has one weight in an anchor, and others in a URL and a context.
-_OFFSETS = np.array([7919 * list(Trait).index(kind) for kind in _KINDS], np.int32)
 
 
 class Predictor:
@@ -21,15 +14,15 @@ class Predictor:
 
     def __init__(self, field: str) -> None:
         self._signal_step = getattr(SIGNAL_STEP, field)
-        self._trait_steps = np.array([getattr(TRAIT_STEPS[kind], field) for kind in _KINDS], np.float32)
+        self._trait_steps = np.array([getattr(TRAIT_STEPS[kind], field) for kind in WEIGHED], np.float32)
         priors = [getattr(belief, field) / self._signal_step for belief in SIGNALS.values()]
-        self.weights = np.concatenate([np.zeros(DIMENSIONS + _OFFSETS.max()), priors], dtype=np.float32)
+        self.weights = np.concatenate([np.zeros(DIMENSIONS + OFFSETS.max()), priors], dtype=np.float32)
 
     def predict(self, links: Features) -> Floats:
         """As the model would, without building a matrix: this runs for every link of every page."""
         # einsum, because @ would wake BLAS threads that then spin on the workers' cores.
         odds = self._signal_step * np.einsum("ij,j->i", links.signals, self.weights[-len(SIGNALS) :])
-        odds += np.einsum("ij,j->i", self.weights.take(_columns(links)), self._trait_steps)
+        odds += np.einsum("ij,j->i", self.weights.take(links.columns), self._trait_steps)
         return np.asarray(1 / (1 + np.exp(-odds.clip(-30, 30), dtype=float)))
 
     def learn(self, links: Features, outcomes: Floats) -> None:
@@ -41,8 +34,8 @@ class Predictor:
 
         size = len(self.weights)
         signal_columns = np.broadcast_to(np.arange(size - len(SIGNALS), size), links.signals.shape)
-        columns = np.hstack([_columns(links), signal_columns]).repeat(2, axis=0)
-        values = np.hstack([(links.traits > 0) * self._trait_steps, self._signal_step * links.signals]).repeat(
+        columns = np.hstack([links.columns, signal_columns]).repeat(2, axis=0)
+        values = np.hstack([(links.columns > 0) * self._trait_steps, self._signal_step * links.signals]).repeat(
             2, axis=0
         )
         # The model gets only the weights that this batch touches, or each step would pass over them all.
@@ -58,8 +51,3 @@ class Predictor:
         with config_context(assume_finite=True, skip_parameter_validation=True):
             model.partial_fit(rows, np.tile([1, 0], len(outcomes)), sample_weight=shares)
         self.weights[touched] = model.coef_[0]
-
-
-def _columns(links: Features) -> Any:
-    """An empty place stays in column 0, whose weight never changes."""
-    return links.traits + _OFFSETS * (links.traits > 0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccrawl.evidence import Cue, Evidence, Trait, unpack_traits
+from topiccrawl.evidence import TRAIT_COLUMNS, Cue, Evidence, Trait, unpack_traits
 from topiccrawl.frontier.link import Link
 from topiccrawl.frontier.strategies.kin import Kin
 from topiccrawl.text.profile import Profile
@@ -60,15 +60,17 @@ TRAIT_STEPS = {
     Trait.ANCHOR_WORDS: Belief(0.63, 0.30, 0.4),
     Trait.URL_WORDS: Belief(0.20, 0.15, 0.2),
     Trait.CONTEXT_WORDS: Belief(0.17, 0.15, 0.32),
-    Trait.GROUPS: Belief(0.45, 0.20, 0.32),
 }
+WEIGHED = [kind for kind in TRAIT_COLUMNS if kind in TRAIT_STEPS]
+# A word has one weight in an anchor, and others in a URL and a context.
+OFFSETS = np.array([7919 * list(Trait).index(kind) for kind in WEIGHED], np.int32)
 
 
 class Features(NamedTuple):
     """A row for each link."""
 
     signals: Floats  # in the order of SIGNALS
-    traits: NDArray[np.int32]  # those of TRAIT_STEPS
+    columns: NDArray[np.int32]  # the weight that each trait has. An empty place has weight 0, which never changes
 
 
 def features(links: Sequence[Link], profile: Profile, kin: Kin) -> Features:
@@ -105,4 +107,5 @@ def features(links: Sequence[Link], profile: Profile, kin: Kin) -> Features:
         "near a seed": np.array([link.depth for link in links]).clip(min=1) ** -2.0,
         "meaning": best[:, Cue.MEANING],
     }
-    return Features(np.array([values[name] for name in SIGNALS], np.float32).T, traits[:, : Trait.GROUPS.columns.stop])
+    names = traits[:, : len(WEIGHED)]
+    return Features(np.array([values[name] for name in SIGNALS], np.float32).T, names + OFFSETS * (names > 0))
