@@ -4,6 +4,7 @@ Only the user's keywords and examples choose the pages that teach. What was lear
 chooses its own teachers, so it cannot drift; and with no teacher, nothing passes.
 """
 
+from functools import cached_property
 from math import exp, log
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from topiccrawl.options import Options
 from topiccrawl.reading import Reading
 from topiccrawl.relevance.base import Relevance
 from topiccrawl.text.profile import Profile
+from topiccrawl.text.words import HAN_RUN
 
 
 class Signs(NamedTuple):
@@ -27,15 +29,17 @@ class Signs(NamedTuple):
     likeness: float = 0.0  # more like the confident pages than like the others
 
 
-# Weights in log odds. All but those of examples and meaning were chosen by measurement: see docs/benchmarks.md.
-TEACHER = Signs(6.8, 1.35, 0.6, 10, -1.5, 20, 12)
-STUDENT = Signs(3.35, 0.82, 0.8, 15, 0, 16, 8, 0.7, 14)
+# Weights in log odds. All but that of examples were chosen by measurement: see docs/benchmarks.md.
+TEACHER = Signs(7.1, 1.35, 0.6, 0, -1.5, 20, 12)
+STUDENT = Signs(3.65, 0.82, 0.8, 10, -0.35, 16, 8, 0.7, 14)
 
 PASSING_MENTION = 0.7  # of one keyword: this much counts for nothing
 MAX_LINKS = 0.1  # so that a menu full of keywords cannot carry a page
 PADDING = 50  # words added to a page's length, or any short text would be dense
 LEAST_DENSITY = 0.001
 BY_CHANCE = 0.08  # the cosine of two unrelated pages in one language
+USUAL_MEANING = 0.13  # less than this counts against a page
+MEANING_AS_DENSITY = 0.25
 SURELY_ON, SURELY_OFF = 0.6, 0.2
 
 
@@ -43,6 +47,10 @@ class Learned(Relevance):
     def __init__(self, keywords: dict[str, float], options: Options) -> None:
         super().__init__(keywords, options)
         self._crawled, self._examples = Profile(), Profile()
+
+    @cached_property
+    def _in_chinese(self) -> set[bool]:
+        return {bool(HAN_RUN.search(keyword)) for keyword in self.keywords}
 
     def score(self, page: Reading, inbound: Evidence) -> float:
         return _chance(
@@ -73,11 +81,15 @@ class Learned(Relevance):
         mentions = in_title + sum(self.keywords[keyword] * count for keyword, count in page.body.hits.items())
         density = max(mentions - PASSING_MENTION, 0) / (page.body.length + PADDING)
         alone = len(self.keywords) > 2 and len(page.keywords) == 1
-        unlike = like = 0.0
+        unlike = like = meaning = 0.0
         if self._examples.pages.any():
             unlike, like = (self._examples.cosines(page.body.vector) - BY_CHANCE).clip(min=0).tolist()
-        links = min(float(page.links.cues[:, Cue.ANCHOR].mean()), MAX_LINKS) if page.links.ids else 0.0
-        return Signs(1, log(density + LEAST_DENSITY), min(in_title, 1), links, alone, like - unlike, page.meaning)
+        if self.options.model:
+            meaning = page.meaning - USUAL_MEANING
+            if (page.language == "zh") not in self._in_chinese:  # the keywords cannot be expected here
+                density, alone = max(density, MEANING_AS_DENSITY * page.meaning**2), False
+        links = min(float(page.links.cues[:, Cue.ANCHOR].sum()) / (len(page.links.ids) or 1), MAX_LINKS)
+        return Signs(1, log(density + LEAST_DENSITY), min(in_title, 1), links, alone, like - unlike, meaning)
 
     def _likeness(self, page: Reading) -> float:
         off, on = self._crawled.cosines(page.body.vector)

@@ -47,7 +47,7 @@ SIGNALS = {
     "rich list": Belief(0, 2),
     "next part": Belief(6),
     "near a seed": Belief(0, 2.1),
-    "meaning": Belief(6, 2),
+    "meaning": Belief(14, 6),
 }
 
 # How far one outcome moves the weights of the signals, and of each kind of trait, which start at 0.
