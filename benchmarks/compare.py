@@ -1,5 +1,6 @@
 """Compares the strategies, the relevance algorithms and the peers in real crawls of the recorded webs."""
 
+import sys
 from argparse import ArgumentParser
 from functools import cache
 from itertools import accumulate
@@ -40,6 +41,7 @@ def crawl(task: Task, command: list[str]) -> Run:
     requests = [name for _, name in server(task["web"]).log if not name.endswith("/robots.txt")]
     found = [0, *accumulate(name in unseen and not unseen.remove(name) for name in requests)]
     curve = np.interp(SHARES * task["budget"], range(len(found)), found) / task["budget"]
+    print(task["web"], task["name"], *(f"{name} {row[name]:.3f}" for name in ("harvest", "F1")), file=sys.stderr)
     return {**row, "web": task["web"], "curve": curve}
 
 

@@ -1,5 +1,9 @@
+import os
+import shutil
+
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 pytest.register_assert_rewrite("tests.web")
 from tests.web import Crawler, Site  # noqa: E402
@@ -28,3 +32,18 @@ def crawl(tmp_path):
     for process in crawler.processes:
         process.kill()
         process.wait()
+
+
+@pytest.fixture
+def browser():
+    """A page in Chromium. Whatever a script asks for or says fails the test."""
+    if not (chromium := shutil.which("chromium")):
+        assert not os.environ.get("CI"), "Chromium is missing"
+        pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"]).new_page()
+        surprises = []
+        page.on("dialog", lambda dialog: (surprises.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: request.is_navigation_request() or surprises.append(request.url))
+        yield page
+    assert not surprises

@@ -220,3 +220,13 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.01)
     return value
+
+
+def scrapy(*words, code=0, cwd=ROOT, **settings):
+    """What a command other than `crawl` prints."""
+    options = [f"-s{name}={value}" for name, value in settings.items()]
+    command = [sys.executable, "-m", "scrapy", *map(str, words), *options]
+    done = subprocess.run(command, cwd=cwd, env=ENV, capture_output=True, text=True, timeout=120)
+    assert "Traceback" not in done.stderr
+    assert done.returncode == code, done.stderr
+    return done.stdout + done.stderr

@@ -8,7 +8,7 @@ import numpy as np
 from topiccrawl.evidence import Cue, Trait
 from topiccrawl.page.download import Download
 from topiccrawl.page.reader import Page, read_page
-from topiccrawl.reading import Passage, Reading, Sightings
+from topiccrawl.reading import Passage, Reading, Recalled, Sightings
 from topiccrawl.reasons import Reason
 from topiccrawl.sightings import Sighter
 from topiccrawl.text.copies import PRICE
@@ -35,18 +35,22 @@ class Analyser:
         self._excluded = Matcher(topic.exclude, self._segmenter)
         self._meaning = Meaning(model, keywords) if model else None
 
-    def __call__(self, download: Download) -> Reading | Reason:
+    def __call__(self, download: Download | Recalled) -> Reading | Reason:
+        if isinstance(download, Recalled):
+            return self._read(download, self._sighter.recall(download.ids, download.anchors))
         if not download.is_html:
             return Reason.NOT_A_PAGE
         encoding = download.encoding
         html = decode(download.body, encoding)
         page = read_page(html, download.url, encoding, download.robots)
-        return page if isinstance(page, Reason) else self.read(page)._replace(html=html if self._keep_html else None)
+        if isinstance(page, Reason):
+            return page
+        return self._read(page, self._sighter(page.url, page.links))._replace(html=html if self._keep_html else None)
 
-    def read(self, page: Page) -> Reading:
+    def _read(self, page: Page | Recalled, links: Sightings) -> Reading:
         title, text = self._segmenter.cut(page.title), self._segmenter.cut(page.text)
         heading, body = self._passage(title), self._passage(text)
-        links, meaning = self._sighter(page.url, page.links), 0.0
+        meaning = 0.0
         if self._meaning:
             meaning, *links.cues[:, Cue.MEANING] = self._meaning(
                 [f"{page.title}. {page.text[:OPENING]}", *links.anchors]
@@ -69,7 +73,7 @@ class Analyser:
         words, hits = cut.split(), Counter(map(self._keywords.__getitem__, self._matcher.find(cut)))
         return Passage(tf_idf(words), dict(hits), len(words))
 
-    def _refusal(self, page: Page, cut: str) -> Reason | None:
+    def _refusal(self, page: Page | Recalled, cut: str) -> Reason | None:
         if page.kind:
             return page.kind
         if self._topic.exclude and self._excluded.find(cut):
@@ -81,7 +85,7 @@ class Analyser:
         return None
 
 
-def _gist(page: Page, heading: Passage, body: Passage, links: Sightings, url_words: str) -> int:
+def _gist(page: Page | Recalled, heading: Passage, body: Passage, links: Sightings, url_words: str) -> int:
     """A hash of the page's own words and prices. All the lists of a site have the same: what is new there is links."""
     if page.kind == Reason.LIST:
         return digest(site(page.url).encode())

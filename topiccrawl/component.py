@@ -1,12 +1,13 @@
 """What the Scrapy components share: the crawl that they serve."""
 
 from functools import cached_property
-from typing import Any, Self, cast
+from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 
 from topiccrawl.crawl import Crawl
+from topiccrawl.focus import FOCUSES
 from topiccrawl.visit import Visit
 
 
@@ -20,7 +21,7 @@ class Component:
 
     @cached_property
     def crawl(self) -> Crawl:
-        return cast("Crawl", cast("Any", self.crawler.spider).crawl)
+        return FOCUSES[self.crawler].crawl
 
 
 def visit_of(request: Request) -> Visit | None:

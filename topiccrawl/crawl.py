@@ -18,19 +18,21 @@ from topiccrawl.frontier.frontier import Frontier
 from topiccrawl.frontier.hosts import Hosts
 from topiccrawl.frontier.limits import Limits
 from topiccrawl.frontier.link import Link, State
-from topiccrawl.frontier.strategies.base import Outcome, Strategy
-from topiccrawl.frontier.strategies.choices import STRATEGIES
+from topiccrawl.frontier.strategies.base import Outcome
+from topiccrawl.frontier.strategies.choices import chosen_strategy
 from topiccrawl.frontier.traps import Traps
 from topiccrawl.keywords import topic_keywords
 from topiccrawl.learning import Learning
 from topiccrawl.network.addresses import AddressRules
 from topiccrawl.options import Options, choose
+from topiccrawl.pace import Pace
 from topiccrawl.reasons import NOT_CONTENT, Reason, Stop
-from topiccrawl.relevance.base import Relevance
+from topiccrawl.relevance.base import Relevance, Score
 from topiccrawl.relevance.choices import ALGORITHMS
 from topiccrawl.store.connection import cannot_write, damaged
 from topiccrawl.store.database import Database, Fetch, Record
 from topiccrawl.store.lines import Lines
+from topiccrawl.store.pages import Extras
 from topiccrawl.text import copies
 from topiccrawl.topic import Topic
 from topiccrawl.topic_input import Job
@@ -43,20 +45,22 @@ def timestamp() -> str:
 
 
 class Crawl:
-    def __init__(self, job: Job, options: Options) -> None:
+    def __init__(self, job: Job, options: Options, *, afresh: bool = False) -> None:
+        """With `afresh`, relevance starts from nothing, as it did before the first page."""
         self.job, self.options = job, options
         self.keywords = topic_keywords(job.topic)
         self.relevance = choose("TOPIC_RELEVANCE", options.relevance, ALGORITHMS, Relevance)(self.keywords, options)  # type: ignore[type-abstract]
-        self.strategy = choose("TOPIC_STRATEGY", options.strategy, STRATEGIES, Strategy)(job, options)  # type: ignore[type-abstract]
+        self.strategy = chosen_strategy(job, options)
         self.threshold = self.relevance.threshold if options.threshold is None else options.threshold
         self.addresses = _address_rules(job.topic, options)
         self.hosts = Hosts(options.pace)
+        self.pace = Pace()
         self._unanswered = 0
         self._resources = ExitStack()
         try:
             job.out.mkdir(parents=True, exist_ok=True)
             self._resources.enter_context(FileLock(job.out / "crawl.lock", blocking=False))
-            self._load()
+            self._load(afresh)
         except Timeout:
             raise UserError(f"another crawl is using {job.out}. Stop it, or choose another folder") from None
         except OSError as error:
@@ -66,20 +70,22 @@ class Crawl:
         except sqlite3.DatabaseError as error:
             raise damaged(job.out / "crawl.db", error) from None
 
-    def _load(self) -> None:
+    def _load(self, afresh: bool) -> None:
         topic, options = self.job.topic, self.options
         self.database = self._resources.enter_context(closing(Database(self.job.out / "crawl.db")))
         self.lines = self._resources.enter_context(closing(Lines(self.job.out / "pages.jsonl", self.database)))
-        self.changes = resuming.reconsider(self.database, topic, options)
+        self.changes = resuming.reconsider(self.database, self.job, options)
         resuming.restore_rests(self.database, self.hosts)
         self.verdicts = self.database.verdicts()
         self.limits = Limits(topic, options, self.database.site_requests())
         self.answered = self.answered_before = self.limits.site_requests.total()
         traps = Traps()
         self.learning = Learning(self.database, topic, options.model, [self.relevance, self.strategy, traps])
-        taught = self.database.note(self._taught_note)
+        self.learning.restore(but=self.relevance if afresh else None)
+        taught = None if afresh else self.database.note(self._taught_note)
         self.needs_teaching = taught is None and bool(topic.examples or topic.counter_examples)
         self.keywords |= orjson.loads(taught or b"{}")
+        self._note_scoring()
         self.strategy.resume(self.database.graph())
         self.frontier = Frontier(self.database.links, self.strategy, self.limits, self.hosts, traps)
 
@@ -93,6 +99,10 @@ class Crawl:
         """The examples have been learned from. A resume need not fetch them again."""
         self.learning.save()
         self.database.write_note(self._taught_note, orjson.dumps(self.keywords))
+        self._note_scoring()
+
+    def _note_scoring(self) -> None:
+        self.database.write_note("scoring", orjson.dumps({"keywords": self.keywords, "threshold": self.threshold}))
 
     @property
     def _taught_note(self) -> str:
@@ -150,7 +160,7 @@ class Crawl:
     def judge(self, visit: Visit) -> None:
         assert visit.page
         score = self.relevance.score(visit.page, Evidence.unpack([visit.link.evidence]))
-        visit.score = round(float(score), 4)
+        visit.score, visit.parts = round(float(score), 4), score.parts if isinstance(score, Score) else {}
         visit.conclude(visit.page.refusal or (Reason.SAVED if visit.score >= self.threshold else Reason.OFF_TOPIC))
 
     def mark_duplicate(self, visit: Visit) -> None:
@@ -163,17 +173,19 @@ class Crawl:
     def finish(self, visit: Visit, line: bytes | None = None) -> None:
         """Record the visit as the link's last, and queue the links of its page."""
         self._end(visit, State.DONE)
+        links = self.frontier.expand(self.learn_relevance(visit))
+        if visit.page and visit.page.canonical and visit.verdict == Reason.SAVED:
+            links += self.frontier.close(visit.page.canonical, visit.link)
+        self._record(visit, links, line)
+        self.learning.count_page()
+
+    def learn_relevance(self, visit: Visit) -> Outcome:
         score = visit.score or 0.0
         if visit.page and visit.verdict in (Reason.SAVED, Reason.OFF_TOPIC):
             self.relevance.learn(visit.page, score)
         if visit.page and visit.page.refusal in NOT_CONTENT:
             score = 0.0
-        outcome = Outcome(visit.link, visit.page, self.relevance.confidence(score), score >= self.threshold)
-        links = self.frontier.expand(outcome)
-        if visit.page and visit.page.canonical and visit.verdict == Reason.SAVED:
-            links += self.frontier.close(visit.page.canonical, visit.link)
-        self._record(visit, links, line)
-        self.learning.count_page()
+        return Outcome(visit.link, visit.page, self.relevance.confidence(score), score >= self.threshold)
 
     def skip(self, visit: Visit, reason: Reason) -> None:
         """The link was refused at the last moment, and no request was made."""
@@ -207,7 +219,8 @@ class Crawl:
 
     def add(self, link: Link, parent: Visit | None) -> None:
         """Queue a link that a spider asked for. It is ranked by what is known of the page that asked."""
-        if parent and link.evidence == NO_EVIDENCE:
+        will_be_seen = parent and not parent.over and parent.page and link.id in parent.page.links.ids
+        if parent and not will_be_seen and link.evidence == NO_EVIDENCE:
             cues = np.zeros((1, len(Cue)), np.float32)
             cues[0, [Cue.SEEN, Cue.PARENT]] = 1, self.relevance.confidence(parent.score or 0.0)
             link.evidence = Evidence.unpack([link.evidence]).plus(cues).pack()[0]
@@ -223,13 +236,25 @@ class Crawl:
         self.frontier.give_up(visit.link, state, reason)
 
     def _record(self, visit: Visit, links: Sequence[Link] = (), line: bytes | None = None) -> None:
-        link, page, verdict = visit.link, visit.page, visit.verdict
-        assert verdict
-        link.attempts += 1
-        fetch = Fetch(link.id, link.attempts, link.url, timestamp(), visit.status, verdict, visit.detail, visit.score)
-        self.database.commit(Record(fetch, [link, *links], line, page.links.ids if page else (), visit.copy_keys))
-        self.verdicts[verdict] += not self.database.fault
+        visit.link.attempts += 1
+        record = record_of(visit, links, line)
+        self.database.commit(record)
+        self.verdicts[record.fetch.verdict] += not self.database.fault
+        if visit.status:
+            self.pace.count(visit.page.title if visit.page and visit.verdict == Reason.SAVED else None)
         self.frontier.tidy()
+
+
+def record_of(visit: Visit, links: Sequence[Link] = (), line: bytes | None = None) -> Record:
+    link, page, verdict = visit.link, visit.page, visit.verdict
+    assert verdict
+    fetch = Fetch(link.id, link.attempts, link.url, timestamp(), visit.status, verdict, visit.detail, visit.score)
+    if not page or line is None:
+        return Record(fetch, [link, *links])
+    extras = Extras(
+        page.links.anchors, page.canonical, {name: round(float(part), 2) for name, part in visit.parts.items() if part}
+    )
+    return Record(fetch, [link, *links], line, page.links.ids, visit.copy_keys, extras)
 
 
 def _address_rules(topic: Topic, options: Options) -> AddressRules:

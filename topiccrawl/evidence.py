@@ -75,7 +75,7 @@ class Evidence:
     """The total and the best of each cue, for many links: `evidence.best[:, Cue.ANCHOR]`."""
 
     def __init__(self, rows: Floats) -> None:
-        self._rows = rows
+        self.rows = rows
         self.total, self.best = rows[:, 0], rows[:, 1]
 
     @classmethod
@@ -83,7 +83,7 @@ class Evidence:
         return cls(np.frombuffer(b"".join(packed), np.float32).reshape(-1, 2, len(Cue)))
 
     def pack(self) -> list[bytes]:
-        return _packed(self._rows.reshape(-1, 2 * len(Cue)))
+        return _packed(self.rows.reshape(-1, 2 * len(Cue)))
 
     def plus(self, cues: Floats) -> "Evidence":
         return Evidence(np.stack([self.total + cues, np.maximum(self.best, cues)], axis=1, dtype=np.float32))

@@ -1,14 +1,16 @@
-"""The start of a crawl whose topic has examples: they are read before any other page is judged."""
+"""A topic's examples and counter-examples, which are read before any other page is judged."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Iterator
 from time import monotonic
 
+import orjson
+
 from topiccrawl.crawl import Crawl
-from topiccrawl.keywords import example_keywords
 from topiccrawl.page.download import Download
-from topiccrawl.reading import Reading
+from topiccrawl.reading import Reading, Recalled
+from topiccrawl.urls import url_id
 
 logger = logging.getLogger(__name__)
 
@@ -17,42 +19,39 @@ FILE_URL = "http://example.invalid/"
 
 
 class Examples:
-    def __init__(self, crawl: Crawl, analyse: Callable[[Download], Awaitable[object]]) -> None:
-        self._crawl, self._analyse = crawl, analyse
-        topic = crawl.job.topic
+    """A URL that the crawl has read, as a page or as an example, needs no request."""
+
+    def __init__(self, crawl: Crawl) -> None:
+        self._crawl, topic = crawl, crawl.job.topic
         self._labels = dict.fromkeys(topic.examples, True) | dict.fromkeys(topic.counter_examples, False)
-        self.downloads = {
-            example.source: Download(FILE_URL, example.html.encode())
-            for example in self._labels
-            if example.html is not None
-        }
+        self.sources: dict[str, Download | Recalled] = {}
+        for name, html in self._labels:
+            if html is not None:
+                self.sources[name] = Download(FILE_URL, html.encode())
+            elif line := crawl.database.note(f"example/{name}"):
+                self.sources[name] = Recalled.from_line(name, orjson.loads(line))
+            elif page := crawl.database.page_of(url_id(name)):
+                self.sources[name] = Recalled.from_line(name, page.line)
+
+    def __iter__(self) -> Iterator[tuple[str, Download | Recalled, bool]]:
+        return ((name, self.sources[name], on) for (name, _), on in self._labels.items() if name in self.sources)
 
     @property
     def missing(self) -> list[str]:
-        """The URLs that have yet to be fetched into `downloads`."""
-        return [example.source for example in self._labels if example.source not in self.downloads]
+        """The URLs that have yet to be fetched into `sources`."""
+        return [name for name, _ in self._labels if name not in self.sources]
+
+    def remember(self, name: str, page: Reading) -> None:
+        line = {"title": page.title, "text": page.text, "language": page.language}
+        self._crawl.database.write_note(f"example/{name}", orjson.dumps(line))
 
     async def wait(self) -> None:
         deadline, arrived = 0.0, -1
         while self.missing and self._crawl.stop_reason(monotonic()) is None:
-            if len(self.downloads) > arrived:
-                deadline, arrived = monotonic() + WAIT + self._crawl.options.delay, len(self.downloads)
+            if len(self.sources) > arrived:
+                deadline, arrived = monotonic() + WAIT + self._crawl.options.delay, len(self.sources)
             if monotonic() > deadline:
                 break
             await asyncio.sleep(0.02)
         for url in self.missing:
             logger.warning("The example %s could not be fetched.", url)
-
-    async def keywords(self) -> dict[str, float]:
-        """For a topic that has nothing but examples."""
-        texts = [(f"{page.title} {page.title} {page.text}", on_topic) async for page, on_topic in self.pages()]
-        return example_keywords(texts, self._crawl.job.topic)
-
-    async def pages(self) -> AsyncIterator[tuple[Reading, bool]]:
-        for example, on_topic in self._labels.items():
-            if download := self.downloads.get(example.source):
-                page = await self._analyse(download)
-                if isinstance(page, Reading) and page.text:
-                    yield page, on_topic
-                else:
-                    logger.warning("The example %s has no main text.", example.source)

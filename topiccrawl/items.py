@@ -1,6 +1,10 @@
 """The item: one line of pages.jsonl. It is a dict, so that a subclass of the spider can add fields."""
 
-from typing import NotRequired, TypedDict
+from collections.abc import Mapping
+from typing import Any, NotRequired, TypedDict
+
+import orjson
+from itemadapter import ItemAdapter
 
 from topiccrawl.crawl import timestamp
 from topiccrawl.reading import Reading
@@ -44,3 +48,15 @@ def page_item(visit: Visit, page: Reading) -> PageItem:
     if page.html is not None:
         item["html"] = page.html
     return item
+
+
+def as_line(item: Mapping[str, Any]) -> bytes:
+    fields = {name: value for name, value in item.items() if name != "visit"}
+    return orjson.dumps(fields, _as_json, orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS)
+
+
+def _as_json(value: object) -> object:
+    """For the fields that users add."""
+    if isinstance(value, set | frozenset):
+        return list(value)
+    return ItemAdapter(value).asdict() if ItemAdapter.is_item(value) else str(value)

@@ -22,11 +22,13 @@ class Learning:
         meaning = topic.model_dump(include={"keywords", "description", "examples", "counter_examples"})
         self.prefix = f"learned/{digest(orjson.dumps([meaning, model], option=orjson.OPT_SORT_KEYS)):x}"
         self._learners = {f"{self.prefix}/{type(learner).__qualname__}": learner for learner in learners}
-        for name, learner in self._learners.items():
-            if stored := database.note(name):
-                learner.restore(unpack(stored))
         self._pages = self._saved_pages = 0
         self._saved_at = monotonic()
+
+    def restore(self, *, but: Learner | None = None) -> None:
+        for name, learner in self._learners.items():
+            if learner is not but and (stored := self._database.note(name)):
+                learner.restore(unpack(stored))
 
     def count_page(self) -> None:
         self._pages += 1

@@ -26,6 +26,8 @@ Names = Annotated[
 ]
 T = TypeVar("T")
 
+PROJECT_PRIORITY = 20  # that of settings.py
+
 
 class Options(BaseModel):
     """Each field is the setting TOPIC_<NAME>, or the Scrapy setting that it names."""
@@ -60,6 +62,9 @@ class Options(BaseModel):
     url_length_limit: NonNegativeInt = Field(alias="URLLENGTH_LIMIT")
     slots: dict[str, dict[str, float]] = Field(alias="DOWNLOAD_SLOTS")
 
+    typed: frozenset[str] = Field(frozenset(), alias="typed", exclude=True)
+    """The settings that were given for this run, and not by the project."""
+
     @field_validator("model")
     @classmethod
     def _has_its_extra(cls, model: str | None) -> str | None:
@@ -74,15 +79,17 @@ class Options(BaseModel):
         return delay, int(slot.get("concurrency", self.host_concurrency))
 
     @classmethod
-    def from_settings(cls, settings: Mapping[Any, Any]) -> Self:
-        names = [str(field.alias) for field in cls.model_fields.values()]
+    def from_settings(cls, settings: Any) -> Self:
+        """From Scrapy's Settings."""
+        names = [str(field.alias) for field in cls.model_fields.values() if not field.exclude]
+        typed = {name for name in names if settings.getpriority(name) > PROJECT_PRIORITY}
         for name in settings:
             if str(name).startswith("TOPIC_") and name not in names:
                 raise UserError(unknown("setting", name, names))
         try:
             # -s NAME= and -s NAME=None are how a command line says None.
             return cls.model_validate(
-                {name: None if settings[name] in ("", "None") else settings[name] for name in names}
+                {name: None if settings[name] in ("", "None") else settings[name] for name in names} | {"typed": typed}
             )
         except ValidationError as error:
             raise UserError(first_fault(error)) from None

@@ -5,11 +5,11 @@ Items that a spider makes for itself, with no visit, pass through untouched.
 
 from typing import Any
 
-import orjson
 from itemadapter import ItemAdapter
 from scrapy.exceptions import DropItem
 
 from topiccrawl.component import Component
+from topiccrawl.items import as_line
 from topiccrawl.reasons import Reason
 from topiccrawl.visit import Visit
 
@@ -40,11 +40,7 @@ class RecordPipeline(PagePipeline):
     """Commits the page, saved or not, and lets its links into the frontier."""
 
     def process_page(self, item: ItemAdapter, visit: Visit) -> None:
-        fields = {name: value for name, value in item.items() if name != "visit"}
-        if visit.verdict != Reason.SAVED:
-            fields.pop("html", None)
-        options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
-        self.crawl.finish(visit, orjson.dumps(fields, _as_json, options))
+        self.crawl.finish(visit, as_line(item))
 
 
 class JsonLinesPipeline(PagePipeline):
@@ -53,10 +49,3 @@ class JsonLinesPipeline(PagePipeline):
         if visit.verdict != Reason.SAVED or self.crawl.database.fault:
             raise DropItem(self.crawl.database.fault or str(visit.verdict), log_level="DEBUG")
         self.crawl.lines.catch_up()
-
-
-def _as_json(value: object) -> object:
-    """For the fields that users add."""
-    if isinstance(value, set | frozenset):
-        return list(value)
-    return ItemAdapter(value).asdict() if ItemAdapter.is_item(value) else str(value)

@@ -1,7 +1,8 @@
 """What the analysis of a page returns."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,25 @@ class Sightings(NamedTuple):
     cues: Floats  # a row for each link, a column for each Cue
     traits: NDArray[np.int32]
     nofollow: list[str]  # the URLs that the page asks crawlers not to follow, which are not among the others
+
+
+class Recalled(NamedTuple):
+    """A page whose text is known already, to be set against the topic."""
+
+    url: str
+    title: str
+    text: str
+    language: str | None = None
+    published: str | None = None
+    canonical: str | None = None
+    kind: Reason | None = None
+    ids: Sequence[int] = ()  # of its links
+    anchors: Sequence[str] = ()
+
+    @classmethod
+    def from_line(cls, url: str, line: Mapping[str, Any]) -> Self:
+        title, text, language, published = (str(line.get(name) or "") for name in cls._fields[1:5])
+        return cls(url, title, text, language or None, published or None)
 
 
 class Reading(NamedTuple):

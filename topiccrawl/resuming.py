@@ -8,9 +8,9 @@ import orjson
 from topiccrawl.frontier.hosts import Hosts
 from topiccrawl.options import Options
 from topiccrawl.store.database import Database
-from topiccrawl.topic import Topic
+from topiccrawl.topic_input import Job
 
-_SETTINGS = ("strategy", "relevance", "threshold", "model")
+_SETTINGS = ("strategy", "relevance", "threshold", "model", "title_weight", "link_weight")
 _LIMITS = (
     "depth_limit",
     "tunnel_limit",
@@ -23,16 +23,18 @@ _LIMITS = (
 _SHOWN = 5
 
 
-def reconsider(database: Database, topic: Topic, options: Options) -> list[str]:
+def reconsider(database: Database, job: Job, options: Options) -> list[str]:
     """Returns what the user has changed, in words. After a change, skipped links get another chance."""
     settings = options.model_dump(include={*_SETTINGS, *_LIMITS}, by_alias=True)
-    stored = orjson.dumps(topic.model_dump(exclude={"name", "logins"}) | settings, str)
+    stored = orjson.dumps(job.topic.model_dump(exclude={"name", "logins"}) | settings, _path)
     now, before = orjson.loads(stored), orjson.loads(database.note("run") or stored)
     changes = [_change(name, before[name], value) for name, value in now.items() if before.get(name, value) != value]
     if changes:
         database.links.reconsider_skipped()
     if changes or not database.note("run"):
         database.write_note("run", stored)
+    typed = {name: value for name, value in options.model_dump(by_alias=True).items() if name in options.typed}
+    database.write_note("typed", orjson.dumps({"arguments": job.typed, "settings": typed}, _path))
     if not database.has_pages():
         database.links.reopen_seeds()
     return changes
@@ -50,6 +52,10 @@ def restore_rests(database: Database, hosts: Hosts) -> None:
             hosts[name].rest(monotonic() + until - time())
             hosts[name].slow_down()
             hosts[name].trouble = "it asked the crawler to wait"
+
+
+def _path(kind: type) -> str:
+    return f"{kind.__module__}.{kind.__qualname__}"
 
 
 def _change(name: str, before: Any, now: Any) -> str:

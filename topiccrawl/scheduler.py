@@ -28,6 +28,7 @@ class TopicScheduler(Component, BaseScheduler):
         super().__init__(crawler)
         self._flying: dict[int, tuple[Request, Visit]] = {}  # by Request.id
         self._held: dict[int, Request] = {}  # by link: retries, redirects, and what JSON cannot hold
+        self._asked: dict[Visit, list[tuple[Request, str, bool]]] = {}
         self._alarm: asyncio.TimerHandle | None = None
         crawler.signals.connect(self._stop, signals.spider_idle)
 
@@ -71,6 +72,10 @@ class TopicScheduler(Component, BaseScheduler):
             link = visit.link
             link.boost = request.priority
             self.crawl.put_back(visit)
+        elif url and earlier and visit and visit.page and not visit.over and not self.crawl.job.follows_links:
+            # It is queued with its page's record, and so has the evidence of its link before it can be chosen.
+            self._asked.setdefault(visit, []).append((request, url, retry or request.dont_filter))
+            return True
         elif url:
             return self._add(request, url, visit, retry or request.dont_filter)
         return link is not None and self._hold(link, request)
@@ -125,11 +130,17 @@ class TopicScheduler(Component, BaseScheduler):
                 self._settle(visit)
 
     def _settle(self, visit: Visit) -> None:
-        if visit.verdict is None and visit.status >= 300:
+        for request, url, repeat in self._asked.pop(visit, ()):
+            self._add(request, url, visit, repeat)
+        if visit.line:
+            self.crawl.mark_duplicate(visit)
+        elif visit.verdict is None and visit.status >= 300:
             visit.conclude(Reason.HTTP_ERROR, f"HTTP {visit.status}")
         elif visit.verdict in (None, Reason.SAVED):
             visit.conclude(Reason.NO_ITEM)
-        self.crawl.finish(visit)
+        self.crawl.finish(visit, visit.line)
+        if visit.line:
+            self.crawl.lines.catch_up()
 
     def _set_alarm(self) -> None:
         if self._alarm:

@@ -43,6 +43,8 @@ TOPIC_KEEP_HTML = False
 FEED_EXPORT_ENCODING = "utf-8"
 # A resumed crawl adds to its feed exports; -O still overwrites.
 FEED_MODE = "append"
+# CSV that Excel reads as UTF-8, and in which no text from a page is a formula.
+FEED_EXPORTERS = {"csv": "topiccrawl.exporters.SpreadsheetExporter"}
 
 # Politeness
 
@@ -106,7 +108,7 @@ TOPIC_WORKERS = 0
 
 LOG_LEVEL = "INFO"
 LOG_FORMATTER = "topiccrawl.logformatter.BriefLogFormatter"
-# Seconds between progress lines.
+# Seconds between progress lines where there is no terminal. 0 also turns off the live display.
 LOGSTATS_INTERVAL = 5
 
 # Components (docs/architecture.md)

@@ -2,6 +2,7 @@
 
 import re
 import struct
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -70,6 +71,14 @@ class Sighter:
             cues=cues,
             nofollow=[url for url in {link.url: None for link in links if link.nofollow} if url_id(url) not in seen],
             traits=traits,
+        )
+
+    def recall(self, ids: Sequence[int], anchors: Sequence[str]) -> Sightings:
+        """For a stored page, of whose links only the texts are kept."""
+        cues = np.zeros((len(ids), len(Cue)), np.float32)
+        cues[:, Cue.SEEN], cues[:, Cue.ANCHOR] = 1, [self._read(text, 1)[0] for text in anchors]
+        return Sightings(
+            list(ids), [""] * len(ids), list(anchors), cues, np.zeros((len(ids), len(TRAIT_COLUMNS)), np.int32), []
         )
 
     def _sight_link(self, link: Anchor) -> _Sighting:

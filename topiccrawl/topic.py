@@ -145,8 +145,6 @@ class Topic(BaseModel):
     def _is_complete(self) -> Self:
         if not (self.keywords or self.description.strip() or self.examples):
             raise ValueError("the topic is missing: give keywords, a description or examples")
-        if not self.seeds:
-            raise ValueError("there is nowhere to start: give seeds")
         if both := {word.casefold() for word in self.require} & {word.casefold() for word in self.exclude}:
             raise ValueError(f"{both.pop()!r} is in both require and exclude, so no page could be saved")
         return self

@@ -34,19 +34,49 @@ class Job(BaseModel):
     topic: Topic
     max_pages: NonNegativeInt = 1000
     out: Path
+    follows_links: bool = True  # or the spider yields all the requests itself
+    typed: dict[str, Any] = {}  # the arguments that state the topic, by which `rescore` reads it again
 
 
-def read_job(arguments: Mapping[str, Any]) -> Job:
+def read_job(arguments: Mapping[str, Any], *, follows_links: bool = True) -> Job:
     for name in arguments.keys() - set(ARGUMENTS):
         if name in KEYS:
             raise UserError(f"{name} goes in the topic file, not in an argument")
         raise UserError(unknown("argument", name, ARGUMENTS))
     topic = read_topic(arguments.get("topic"), {name: arguments[name] for name in arguments.keys() & _TOPIC_ARGUMENTS})
+    if follows_links and not topic.seeds:
+        where = f"{arguments['topic']}: " if arguments.get("topic") else ""
+        raise UserError(f"{where}there is nowhere to start: give seeds")
+    typed = typed_arguments(arguments, topic)
     out = Path(arguments.get("out") or Path("output", topic.name)).expanduser()
     try:
-        return Job.model_validate({**arguments, "topic": topic, "out": out})
+        return Job.model_validate(
+            {**arguments, "topic": topic, "out": out, "follows_links": follows_links, "typed": typed}
+        )
     except ValidationError as error:
         raise UserError(first_fault(error)) from None
+
+
+def typed_arguments(arguments: Mapping[str, Any], topic: Topic) -> dict[str, Any]:
+    typed: dict[str, Any] = {"keywords": topic.keywords} if "keywords" in arguments else {}
+    if name := arguments.get("topic"):
+        path = Path(name).expanduser()
+        typed["topic"] = str(path.resolve() if path.is_file() else name)
+    return typed
+
+
+def is_topic(name: str) -> bool:
+    try:
+        return bool(_find_topic(name))
+    except UserError:
+        return False
+
+
+def read_url(text: str) -> str:
+    try:
+        return typed_url(text)
+    except ValueError as error:
+        raise UserError(str(error)) from None
 
 
 def read_topic(name: str | Path | None, overrides: Mapping[str, Any]) -> Topic:

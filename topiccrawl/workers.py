@@ -11,13 +11,14 @@ from collections import deque
 from contextlib import suppress
 from typing import Any
 
+from topiccrawl.errors import UserError
 from topiccrawl.worker import SIZE, TIME_LIMIT, Failure, message
 
 # A worker takes most of a second to start, so another is added only after this many jobs in a row had to queue.
 BACKLOG = 50
 
 
-class WorkerError(Exception):
+class WorkerError(UserError):
     """No job can run. It is not the fault of the job that gets this."""
 
 

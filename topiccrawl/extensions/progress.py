@@ -1,49 +1,59 @@
 """What the user sees: the topic as it was read, progress, and the summary."""
 
 import logging
-from time import monotonic
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
 from topiccrawl.component import Component
-from topiccrawl.reasons import Reason
-from topiccrawl.results.summary import opening, summary, troubles
+from topiccrawl.results.figures import Figures
+from topiccrawl.results.summary import opening, summary
 
 logger = logging.getLogger(__name__)
 
+REDRAW = 0.5  # seconds
+
 
 class Progress(Component):
+    """A live display on a terminal, and a log line now and then anywhere else."""
+
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._ticker = create_looping_call(self._tick)
+        self._ticker = create_looping_call(lambda: self._show(self._figures()))
+        self._show: Callable[[Figures], None] = _log
+        self._display = ExitStack()
         crawler.signals.connect(self._open, signals.spider_opened)
         crawler.signals.connect(self._close, signals.spider_closed)
 
     def _open(self) -> None:
-        self._started = monotonic()
         for line in opening(self.crawl):
             logger.info(line)
-        if interval := self.crawler.settings.getfloat("LOGSTATS_INTERVAL"):
-            self._ticker.start(interval, now=False)
+        settings = self.crawler.settings
+        if not (interval := settings.getfloat("LOGSTATS_INTERVAL")):
+            return
+        if sys.stderr.isatty() and settings.getbool("LOG_ENABLED") and not settings["LOG_FILE"]:
+            from topiccrawl.results.display import live_display  # rich is slow to import
 
-    def _tick(self) -> None:
-        self._update_stats()
-        crawl = self.crawl
-        budget = f" of {crawl.job.max_pages:,}" if crawl.job.max_pages else ""
-        waiting = f". Waiting for {hosts}" if (hosts := troubles(crawl)) else ""
-        speed = (crawl.answered - crawl.answered_before) / (monotonic() - self._started)
-        logger.info(
-            f"Fetched {crawl.answered:,}{budget}, saved {crawl.verdicts[Reason.SAVED]:,}, {speed:.1f} a second{waiting}"
-        )
+            self._show, interval = self._display.enter_context(live_display()), REDRAW
+        self._ticker.start(interval, now=False)
 
     def _close(self, reason: str) -> None:
         if self._ticker.running:
             self._ticker.stop()
-        self._update_stats()
+        self._display.close()
+        self._figures()
         logger.log(logging.ERROR if self.crawl.has_failed(reason) else logging.INFO, summary(self.crawl, reason))
 
-    def _update_stats(self) -> None:
-        self.crawler.stats.set_value("topic/fetched", self.crawl.answered)
-        self.crawler.stats.set_value("topic/saved", self.crawl.verdicts[Reason.SAVED])
+    def _figures(self) -> Figures:
+        figures = Figures.of(self.crawl)
+        for name, value in figures._asdict().items():
+            self.crawler.stats.set_value(f"topic/{name}", value)
+        return figures
+
+
+def _log(figures: Figures) -> None:
+    logger.info(f"{figures.progress}, {figures.pace}{f'. Waiting for {figures.troubles}' if figures.troubles else ''}")

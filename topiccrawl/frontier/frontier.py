@@ -29,7 +29,7 @@ class Frontier:
 
     def __init__(self, table: LinkTable, strategy: Strategy, limits: Limits, hosts: Hosts, traps: Traps) -> None:
         self._table, self._strategy, self._limits, self._hosts = table, strategy, limits, hosts
-        self._traps = traps
+        self._traps, self._follows_links = traps, strategy.job.follows_links
         self._found = time_ns() // 1000  # later than any link of an earlier run, without reading them all
         # Links that failed wait behind their host's others, until one of those shows whether the host is well.
         self._parked: defaultdict[str, set[int]] = defaultdict(set)
@@ -113,18 +113,17 @@ class Frontier:
         if not (page := outcome.page):
             self._learn(outcome, [])
             return []
-        first_found = self._found + 1
         links, rows, changed = self._meet(outcome, page)
         sightings = gather(outcome, links, rows)
         allowed = self._allowed(links)
-        revealed = [link for link in allowed if link.found >= first_found]
+        revealed = [link for link, n in zip(links, sightings, strict=True) if n == 1 and not link.reason]
         self._watch_for_traps(outcome.link, self._traps.is_new(page, revealed))
         self._learn(outcome, revealed)
         self._queue.put(allowed)
         # A link in memory that gained only evidence, as those of a menu do on every page, is stored when its sightings
         # reach a power of two. A crash loses the evidence since then, never a link.
         due = (link for link, n in zip(links, sightings, strict=True) if link in changed or not n & (n - 1))
-        return [*due, *self._note_nofollow(outcome.link, page.links.nofollow)]
+        return [*due, *self._note_nofollow(outcome.link, page.links.nofollow if self._follows_links else [])]
 
     def close(self, url: str, twin: Link) -> list[Link]:
         """The page at `url` has been saved from `twin`, and needs no request of its own."""
@@ -160,6 +159,8 @@ class Frontier:
             key, depth = seen.ids[row], parent.depth + steps[row]
             tunnel = 0 if outcome.fruitful else parent.tunnel + steps[row]
             if not (link := waiting.get(key)):
+                if not self._follows_links:
+                    continue
                 link = others.get(key) or self.new_link(
                     key, seen.urls[row], depth, tunnel, parent.url, seen.anchors[row]
                 )
@@ -175,7 +176,8 @@ class Frontier:
             if tunnel < link.tunnel:
                 link.tunnel = tunnel
                 changed.add(link)
-            self._traps.choose(link, branches[row])
+            if link.request is None:  # a spider's own request is never taken for a trap
+                self._traps.choose(link, branches[row])
             links[row] = link
         return list(links.values()), list(links), changed
 

@@ -1,7 +1,7 @@
 """What a relevance algorithm is."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from topiccrawl.evidence import Evidence
 from topiccrawl.memory import Learner
@@ -11,6 +11,17 @@ from topiccrawl.reading import Reading
 # Where the threshold is 0.5, a score below this is a sure no and one above that a sure yes.
 # Without it, the small differences between off-topic pages would steer the crawl.
 SURE_NO, SURE_YES = 0.12, 0.62
+
+
+class Score(float):
+    """A score that names its parts, for `explain`."""
+
+    parts: dict[str, float]
+
+    def __new__(cls, value: float, parts: dict[str, float]) -> Self:
+        score = super().__new__(cls, value)
+        score.parts = parts
+        return score
 
 
 class Relevance(Learner, ABC):
@@ -25,7 +36,7 @@ class Relevance(Learner, ABC):
 
     @abstractmethod
     def score(self, page: Reading, inbound: Evidence) -> float:
-        """From 0 to 1. `inbound` has one row: what the pages that link here said."""
+        """From 0 to 1, as a float or a Score. `inbound` has one row: what the pages that link here said."""
 
     def learn(self, page: Reading, score: float) -> None:
         """Take in a page of content that was scored, and is no duplicate."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from topiccrawl.evidence import Cue, Evidence
 from topiccrawl.reading import Passage, Reading
-from topiccrawl.relevance.base import Relevance
+from topiccrawl.relevance.base import Relevance, Score
 from topiccrawl.text.vector import DEFAULT_IDF
 
 
@@ -17,7 +17,7 @@ class Content(Relevance):
     threshold = 0.08
 
     def score(self, page: Reading, inbound: Evidence) -> float:
-        return self.cosine(page.body)
+        return _sum_of({"the text": self.cosine(page.body)})
 
     def cosine(self, passage: Passage) -> float:
         """Each keyword, be it a phrase, is one dimension."""
@@ -39,7 +39,9 @@ class Title(Content):
 
     def score(self, page: Reading, inbound: Evidence) -> float:
         weight = self.options.title_weight
-        return (1 - weight) * self.cosine(page.body) + weight * self.cosine(page.heading)
+        return _sum_of(
+            {"the text": (1 - weight) * self.cosine(page.body), "the title": weight * self.cosine(page.heading)}
+        )
 
 
 class Links(Content):
@@ -51,4 +53,8 @@ class Links(Content):
         outbound = page.links.cues[:, Cue.ANCHOR].mean() if page.links.ids else 0.0
         structure = float(inbound.mean(Cue.PARENT)[0] + inbound.best[0, Cue.ANCHOR] + outbound) / 3
         weight = self.options.link_weight
-        return (1 - weight) * self.cosine(page.body) + weight * structure
+        return _sum_of({"the text": (1 - weight) * self.cosine(page.body), "the link structure": weight * structure})
+
+
+def _sum_of(parts: dict[str, float]) -> Score:
+    return Score(sum(parts.values()), parts)

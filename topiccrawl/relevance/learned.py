@@ -12,7 +12,7 @@ from topiccrawl.evidence import Cue, Evidence
 from topiccrawl.memory import Memory, nested, part
 from topiccrawl.options import Options
 from topiccrawl.reading import Reading
-from topiccrawl.relevance.base import Relevance
+from topiccrawl.relevance.base import Relevance, Score
 from topiccrawl.text.profile import Profile
 from topiccrawl.text.words import HAN_RUN
 
@@ -31,7 +31,17 @@ class Signs(NamedTuple):
 
 # Weights in log odds. All but that of examples were chosen by measurement: see docs/benchmarks.md.
 TEACHER = Signs(7.1, 1.35, 0.6, 0, -1.5, 20, 12)
-STUDENT = Signs(3.65, 0.82, 0.8, 10, -0.35, 16, 8, 0.7, 14)
+STUDENT = Signs(3.6, 0.82, 0.8, 10, 0, 16, 8, 0.7, 14)
+_PARTS = (  # as `explain` shows them
+    "how dense the keywords are",
+    "a keyword in the title",
+    "keywords in its own links",
+    "only one of several keywords",
+    "likeness to the examples",
+    "the model's similarity",
+    "relevant pages link to it",
+    "likeness to the relevant pages so far",
+)
 
 PASSING_MENTION = 0.7  # of one keyword: this much counts for nothing
 MAX_LINKS = 0.1  # so that a menu full of keywords cannot carry a page
@@ -53,10 +63,9 @@ class Learned(Relevance):
         return {bool(HAN_RUN.search(keyword)) for keyword in self.keywords}
 
     def score(self, page: Reading, inbound: Evidence) -> float:
-        return _chance(
-            STUDENT,
-            self._signs(page)._replace(parents=float(inbound.mean(Cue.PARENT)[0]), likeness=self._likeness(page)),
-        )
+        signs = self._signs(page)._replace(parents=float(inbound.mean(Cue.PARENT)[0]), likeness=self._likeness(page))
+        bias, density, *others = (weight * sign for weight, sign in zip(STUDENT, signs, strict=True))
+        return Score(_chance(STUDENT, signs), dict(zip(_PARTS, [bias + density, *others], strict=True)))
 
     def learn(self, page: Reading, score: float) -> None:
         chance = _chance(TEACHER, self._signs(page))

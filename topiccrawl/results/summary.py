@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from time import monotonic
 
-import orjson
-
 from topiccrawl.crawl import Crawl
 from topiccrawl.reasons import Reason, Stop
 
@@ -42,7 +40,8 @@ def opening(crawl: Crawl) -> Iterator[str]:
     for label, words in (("Required", topic.require), ("Excluded", topic.exclude)):
         if words:
             yield f"{label}: {_some(words, SHOWN_KEYWORDS, ' | ')}"
-    yield f"Seeds: {_some(topic.seeds)}"
+    if topic.seeds:
+        yield f"Seeds: {_some(topic.seeds)}"
     yield f"Domains: {_some(sorted(topic.domains)) or 'the whole web'}"
     if crawl.answered:
         yield f"Resuming {crawl.job.out}: fetched {crawl.answered:,}, saved {crawl.verdicts[Reason.SAVED]:,}."
@@ -70,7 +69,7 @@ def summary(crawl: Crawl, stop: str) -> str:
         lines.insert(0, "This crawl was already finished, so nothing was fetched.")
     if not crawl.database.has_pages() and stop in set(Stop):
         lines = [f"Fetched {crawl.answered:,}, saved 0. No seed gave a page. Check the seeds and the network:"]
-        lines += [f"  {url}: {cause}" for url, cause in islice(_seed_failures(crawl), 4 * SHOWN)]
+        lines += [f"  {url}: {cause}" for url, cause in islice(seed_failures(crawl), 4 * SHOWN)]
         return "\n".join(lines + blocked_line)
     dropped = Counter({verdict: n for verdict, n in crawl.verdicts.items() if verdict != Reason.SAVED})
     details = {"Not saved": _counts(dropped), "Not fetched": _counts(skipped), "Unreachable": troubles(crawl)}
@@ -78,19 +77,19 @@ def summary(crawl: Crawl, stop: str) -> str:
     if not saved:
         lines += ["Nothing was saved.", *(f"  {advice}" for advice in _advice(crawl, dropped + skipped))]
     out = crawl.job.out.resolve()
-    return "\n".join([*lines, f"Pages: {out / 'pages.jsonl'}", f"State: {out / 'crawl.db'}"])
+    return "\n".join([*lines, f"Pages: {out / 'pages.jsonl'}", f"Report: {out / 'report.html'}"])
 
 
-def _seed_failures(crawl: Crawl) -> Iterator[tuple[str, str]]:
+def seed_failures(crawl: Crawl) -> Iterator[tuple[str, str]]:
     for link in crawl.database.links.seeds():
-        fetch = crawl.database.last_fetch(link.id)
+        fetch = next(reversed(crawl.database.fetches_of(link.id)), None)
         outcome = ": ".join(filter(None, (fetch.verdict, fetch.detail))) if fetch else ""
         yield link.url, link.reason or crawl.hosts[link.host].trouble or outcome or "not fetched"
 
 
 def _advice(crawl: Crawl, reasons: Counter[str]) -> Iterator[str]:
-    if best := crawl.database.best_off_topic():
-        if orjson.loads(crawl.database.line(best.link, Reason.OFF_TOPIC) or b"{}").get("keywords"):
+    for best in crawl.database.by_score(Reason.OFF_TOPIC, 1, best=True):
+        if best.line.get("keywords"):
             yield f"The best score was {best.score:.2g} ({best.url}), and the threshold is {crawl.threshold:.2g}."
             yield "Add the words that such pages use, start nearer to the topic, or lower TOPIC_THRESHOLD."
         else:

@@ -1,5 +1,6 @@
 """Opening crawl.db, and writing to it until something breaks."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -43,11 +44,24 @@ def connect(path: Path) -> Connection:
     return db
 
 
-def _is_blank(path: Path) -> bool:
+def connect_to_read(path: Path) -> Connection:
+    """It sees the crawl as it is now, whatever is written later, until it commits."""
+    if _is_blank(path, whole=False):
+        raise UserError(f"the crawl in {path.parent} has not begun")
+    mode = "mode=rw" if os.access(path.parent, os.W_OK) else _reading_mode(path)  # only a writer tidies up the log
+    db = sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True, factory=Connection, check_same_thread=False)
+    db.executescript("PRAGMA query_only = ON; BEGIN; SELECT 1 FROM notes LIMIT 1")
+    return db
+
+
+def _reading_mode(path: Path) -> str:
+    return "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
+
+
+def _is_blank(path: Path, *, whole: bool = True) -> bool:
     """Refuses a file that is foreign, newer or damaged, without writing to it."""
-    mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)) as db:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{_reading_mode(path)}", uri=True)) as db:
             header = "SELECT * FROM pragma_application_id, pragma_user_version, pragma_schema_version"
             application, version, changes = db.execute(header).fetchone()
             if changes and application != APPLICATION_ID:
@@ -56,7 +70,11 @@ def _is_blank(path: Path) -> bool:
                 raise UserError(
                     f"{path} has format {version}, and this release reads up to {VERSION}. Upgrade topiccrawl"
                 )
-            if path.stat().st_size < MAX_CHECKED_BYTES and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            if (
+                whole
+                and path.stat().st_size < MAX_CHECKED_BYTES
+                and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",)
+            ):
                 raise damaged(path, "its pages do not add up")
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):

@@ -2,18 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from time import time_ns
 from typing import NamedTuple
 
 import numpy as np
+import orjson
 import zstandard
 from numpy.typing import NDArray
 
 from topiccrawl.frontier.link import Link
 from topiccrawl.reasons import Reason
-from topiccrawl.store.connection import connect
+from topiccrawl.store.connection import connect, connect_to_read
 from topiccrawl.store.links import LinkTable
+from topiccrawl.store.pages import NO_EXTRAS, Extras, StoredPage, select_pages
 from topiccrawl.urls import site
 
 
@@ -43,11 +47,12 @@ class Record:
     line: bytes | None = None
     targets: Sequence[int] = ()
     copy_keys: Sequence[int] = ()
+    extras: Extras = NO_EXTRAS
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self._db = connect(path)
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        self._db = connect_to_read(path) if read_only else connect(path)
         self.links = LinkTable(self._db)
         self._compress = zstandard.ZstdCompressor(level=3).compress
 
@@ -69,14 +74,34 @@ class Database:
             if not cursor.rowcount:
                 return
             self.links.write(record.links)
-            if record.line is not None:
-                page = (cursor.lastrowid, self._compress(record.line), np.array(record.targets, "<i8").tobytes())
-                self._db.execute("INSERT INTO pages VALUES (?, ?, ?)", page)
-                if record.fetch.verdict == Reason.SAVED:
-                    end = self.lines_end() + len(record.line)
-                    self._db.execute("INSERT INTO saved VALUES (?, ?)", (end, cursor.lastrowid))
-                    keys = ((key, cursor.lastrowid) for key in record.copy_keys)
-                    self._db.executemany("INSERT OR IGNORE INTO copy_keys VALUES (?, ?)", keys)
+            self._write_page(cursor.lastrowid, record)
+
+    @contextmanager
+    def revising(self) -> Iterator[None]:
+        """One transaction, in which no page is saved until it is given to `revise`."""
+        with self._db.transaction():
+            self._db.execute("DELETE FROM saved")
+            self._db.execute("DELETE FROM copy_keys")
+            self._db.execute("REPLACE INTO notes VALUES ('revision', ?)", (self._compress(b"%d" % time_ns()),))
+            yield
+
+    def revise(self, number: int, record: Record) -> None:
+        """A new verdict on the page of an earlier fetch."""
+        values = record.fetch.verdict, record.fetch.detail, record.fetch.score, number
+        self._db.execute("UPDATE fetches SET verdict = ?, detail = ?, score = ? WHERE number = ?", values)
+        self._write_page(number, record)
+
+    def _write_page(self, number: int | None, record: Record) -> None:
+        if record.line is None:
+            return
+        line, extras = self._compress(record.line), self._compress(orjson.dumps(tuple(record.extras)))
+        targets = np.array(record.targets, "<i8").tobytes()
+        self._db.execute("REPLACE INTO pages VALUES (?, ?, ?, ?)", (number, targets, line, extras))
+        if record.fetch.verdict == Reason.SAVED:
+            self._db.execute("INSERT INTO saved VALUES (?, ?)", (self.lines_end() + len(record.line), number))
+            self._db.executemany(
+                "INSERT OR IGNORE INTO copy_keys VALUES (?, ?)", ((key, number) for key in record.copy_keys)
+            )
 
     def note(self, name: str) -> bytes | None:
         row = self._db.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
@@ -104,29 +129,41 @@ class Database:
     def has_pages(self) -> bool:
         return bool(self._db.execute("SELECT 1 FROM pages LIMIT 1").fetchone())
 
-    def last_fetch(self, link: int) -> Fetch | None:
-        return self._fetch("WHERE link = ? ORDER BY attempt DESC", link)
+    def fetches_of(self, link: int) -> list[Fetch]:
+        return self._fetches("WHERE link = ? ORDER BY attempt", link)
 
-    def best_off_topic(self) -> Fetch | None:
-        return self._fetch("WHERE verdict = ? ORDER BY score DESC", Reason.OFF_TOPIC)
+    def by_score(self, verdict: Reason, limit: int, *, best: bool) -> list[StoredPage]:
+        query = f"""SELECT number FROM fetches JOIN pages ON fetch = number
+                    WHERE verdict = ? ORDER BY score {"DESC" if best else "ASC"} LIMIT ?"""
+        return [self.page(number) for (number,) in self._db.execute(query, (verdict, limit)).fetchall()]
 
-    def line(self, link: int, verdict: Reason) -> bytes | None:
-        query = "SELECT line FROM pages JOIN fetches ON fetch = number WHERE link = ? AND verdict = ?"
-        row = self._db.execute(query, (link, verdict)).fetchone()
-        return zstandard.decompress(row[0]) if row else None
+    def page(self, number: int) -> StoredPage:
+        return next(select_pages(self._db, "WHERE number = ?", number))
 
-    def sharing_keys(self, keys: Sequence[int], limit: int) -> Iterator[tuple[str, bytes]]:
-        """The URL and line of the saved pages that have the first key, or else the most of the others."""
+    def page_of(self, link: int) -> StoredPage | None:
+        return next(select_pages(self._db, "WHERE link = ? ORDER BY attempt DESC", link), None)
+
+    def is_saved(self, number: int) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM saved WHERE fetch = ?", (number,)).fetchone())
+
+    def page_numbers(self) -> list[int]:
+        return [number for (number,) in self._db.execute("SELECT fetch FROM pages ORDER BY fetch")]
+
+    def fetched_links(self) -> list[int]:
+        return [link for (link,) in self._db.execute("SELECT DISTINCT link FROM fetches")]
+
+    def redirects(self) -> list[Fetch]:
+        return self._fetches("WHERE verdict = ?", Reason.REDIRECT)
+
+    def sharing_keys(self, keys: Sequence[int], limit: int) -> Iterator[StoredPage]:
+        """The saved pages that have the first key, or else the most of the others."""
         query = "SELECT fetch FROM copy_keys WHERE key = ? ORDER BY fetch DESC LIMIT ?"
         shared: Counter[int] = Counter()
         for key in keys:
             shared.update(
                 {fetch: len(keys) if key == keys[0] else 1 for (fetch,) in self._db.execute(query, (key, limit))}
             )
-        for fetch, _ in shared.most_common(limit):
-            query = "SELECT url, line FROM pages JOIN fetches ON fetch = number WHERE fetch = ?"
-            url, line = self._db.execute(query, (fetch,)).fetchone()
-            yield url, zstandard.decompress(line)
+        return (self.page(number) for number, _ in shared.most_common(limit))
 
     def blocked_sites(self) -> list[str]:
         """Those that refused the crawler, or asked for a login, at least as often as they gave a page."""
@@ -141,6 +178,5 @@ class Database:
         rows = self._db.execute("SELECT link, targets FROM pages JOIN fetches ON fetch = number")
         return ((link, np.frombuffer(targets, "<i8")) for link, targets in rows)
 
-    def _fetch(self, condition: str, value: object) -> Fetch | None:
-        row = self._db.execute(f"SELECT {_FETCH_COLUMNS} FROM fetches {condition} LIMIT 1", (value,)).fetchone()
-        return Fetch(*row) if row else None
+    def _fetches(self, condition: str, *values: object) -> list[Fetch]:
+        return [Fetch(*row) for row in self._db.execute(f"SELECT {_FETCH_COLUMNS} FROM fetches {condition}", values)]

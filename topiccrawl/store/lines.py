@@ -15,7 +15,8 @@ class Lines:
     def __init__(self, path: Path, database: Database) -> None:
         self._path, self._database = path, database
         if path.exists() and not self._is_a_beginning():
-            self._set_aside()
+            aside = self._set_aside()
+            logger.warning("%s is not what crawl.db holds. It is kept as %s, and written anew.", path, aside.name)
         self._file = path.open("ab", buffering=0)
         self.catch_up()
 
@@ -31,6 +32,13 @@ class Lines:
                 self._database.halt(cannot_write(self._path, error.strerror))
                 return
 
+    def start_anew(self) -> Path:
+        """Keep the file under another name, which is returned. The next `catch_up` writes all the lines."""
+        self.close()
+        aside = self._set_aside()
+        self._file = self._path.open("ab", buffering=0)
+        return aside
+
     def close(self) -> None:
         self._file.close()
 
@@ -45,7 +53,6 @@ class Lines:
                 return line.startswith(file.read())
         return False
 
-    def _set_aside(self) -> None:
+    def _set_aside(self) -> Path:
         names = (self._path.with_suffix(f".old-{number}.jsonl") for number in count(1))
-        aside = self._path.rename(next(name for name in names if not name.exists()))
-        logger.warning("%s is not what crawl.db holds. It is kept as %s, and written anew.", self._path, aside.name)
+        return self._path.rename(next(name for name in names if not name.exists()))

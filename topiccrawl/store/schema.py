@@ -20,6 +20,7 @@ CREATE TABLE links (
 );
 CREATE INDEX links_stored ON links (host, priority DESC, found) WHERE state = 0;
 CREATE INDEX links_leased ON links (found) WHERE state = 1;
+CREATE INDEX links_skipped ON links (reason) WHERE reason IS NOT NULL;
 
 -- Every request and its verdict. A status of 0 means that there was no answer.
 CREATE TABLE fetches (
@@ -28,11 +29,13 @@ CREATE TABLE fetches (
     UNIQUE (link, attempt)
 );
 
--- Every page that was read: its line as Zstandard-compressed JSON, and the ids of its links.
-CREATE TABLE pages (fetch INTEGER PRIMARY KEY REFERENCES fetches, line BLOB NOT NULL, targets BLOB NOT NULL);
+-- Every page that was read: the ids of its links, and its line and Extras as Zstandard-compressed JSON.
+CREATE TABLE pages (
+    fetch INTEGER PRIMARY KEY REFERENCES fetches, targets BLOB NOT NULL, line BLOB NOT NULL, extras BLOB NOT NULL
+);
 
 -- The pages that were saved, and where each one's line ends in pages.jsonl.
-CREATE TABLE saved (line_end INTEGER PRIMARY KEY, fetch INTEGER NOT NULL REFERENCES fetches);
+CREATE TABLE saved (line_end INTEGER PRIMARY KEY, fetch INTEGER NOT NULL UNIQUE REFERENCES fetches);
 
 -- What saved pages may share with their copies.
 CREATE TABLE copy_keys (key INTEGER, fetch INTEGER REFERENCES fetches, PRIMARY KEY (key, fetch)) WITHOUT ROWID;

@@ -58,7 +58,7 @@ class Adaptive(Strategy):
         self._fetched = 0
         self._met_dead = False  # until then, that model has nothing to learn
         sites = {site(seed) for seed in job.topic.seeds}
-        trial = min(int(TRIAL_SHARE * job.max_pages / len(sites)), MAX_TRIAL) if job.max_pages else MAX_TRIAL
+        trial = min(int(TRIAL_SHARE * job.max_pages / (len(sites) or 1)), MAX_TRIAL) if job.max_pages else MAX_TRIAL
         self._trials = Counter(dict.fromkeys(sites, trial) if len(sites) > 1 and trial > 1 else {})
 
     def warm_up(self) -> None:
@@ -86,6 +86,12 @@ class Adaptive(Strategy):
         self._train(self._batch)
         self._batch = []
         return True
+
+    def explain(self, link: Link) -> dict[str, dict[str, float]]:
+        known = features([link], self._profile, self._kin)
+        hit, lead, dead = (float(predictor.predict(known)[0]) for predictor in self._predictors)
+        heading = f"By all that it has learned since: {hit:.0%} relevant, {lead:.0%} leads to more, {dead:.0%} dead"
+        return {heading: {}, "What the first of those rests on, in log odds": self._hit.explain(known)}
 
     def memory(self) -> Memory:
         weights = {field: predictor.weights for field, predictor in zip(Belief._fields, self._predictors, strict=True)}

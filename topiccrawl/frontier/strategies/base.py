@@ -46,6 +46,10 @@ class Strategy(Learner, ABC):
         """Take in a fetch and the new links on its page. Return True to have all waiting links ranked again."""
         return False
 
+    def explain(self, link: Link) -> dict[str, dict[str, float]]:
+        """For `explain`: headings, each with the parts that add up to a figure."""
+        return {}
+
     def warm_up(self) -> None:
         """Do what is slow and can wait for the first request. The first page is still being analysed."""
 

@@ -27,6 +27,13 @@ class BestFirst(Strategy):
     """Keywords in a link's anchor, context and URL, and the scores of the pages that link to it."""
 
     def rank(self, links: Sequence[Link]) -> Floats:
-        best = Evidence.unpack([link.evidence for link in links]).best.copy()
-        best[:, Cue.PARENT] = np.maximum(best[:, Cue.PARENT], best[:, Cue.HUB])  # a list has no score of its own
-        return np.asarray(sum(share * best[:, cue] for cue, share in SHARES.items()))
+        return np.asarray(sum(_parts(links).values()))
+
+    def explain(self, link: Link) -> dict[str, dict[str, float]]:
+        return {"It is the sum of": {cue.name.lower(): float(part[0]) for cue, part in _parts([link]).items()}}
+
+
+def _parts(links: Sequence[Link]) -> dict[Cue, Floats]:
+    best = Evidence.unpack([link.evidence for link in links]).best.copy()
+    best[:, Cue.PARENT] = np.maximum(best[:, Cue.PARENT], best[:, Cue.HUB])  # a list has no score of its own
+    return {cue: share * best[:, cue] for cue, share in SHARES.items()}

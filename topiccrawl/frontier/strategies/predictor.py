@@ -25,6 +25,15 @@ class Predictor:
         odds += np.einsum("ij,j->i", self.weights.take(links.columns), self._trait_steps)
         return np.asarray(1 / (1 + np.exp(-odds.clip(-30, 30), dtype=float)))
 
+    def explain(self, link: Features) -> dict[str, float]:
+        parts = dict(
+            zip(SIGNALS, (self._signal_step * link.signals[0] * self.weights[-len(SIGNALS) :]).tolist(), strict=True)
+        )
+        for kind, part in zip(WEIGHED, (self.weights[link.columns[0]] * self._trait_steps).tolist(), strict=True):
+            name = f"links with the same {kind.name.lower().replace('_', ' ')}"
+            parts[name] = parts.get(name, 0.0) + part
+        return parts
+
     def learn(self, links: Features, outcomes: Floats) -> None:
         """Each outcome is from 0 to 1, and counts as that much of a yes and the rest of a no."""
         # These take most of a second to import, so not before the first request.
