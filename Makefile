@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint speed
 
 install: .venv/.installed
 
@@ -25,3 +25,8 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# About 45 minutes, on an idle machine. docs/benchmarks.md says what it needs.
+speed: .venv/.dev
+	$(BIN)/pip install --quiet --editable ".[benchmarks,semantic]"
+	. $(BIN)/activate && python benchmarks/speed.py && python benchmarks/scale.py && python benchmarks/wide.py

@@ -26,8 +26,11 @@ parser.add_argument("--algorithms", nargs="*", default=list(ALGORITHMS))
 parser.add_argument("--peers", nargs="*", default=["stock", "shark", "anchors"])
 parser.add_argument("--runs", type=int, default=1)
 parser.add_argument("--latency", type=float, default=0.0)
+parser.add_argument("--webs", nargs="*", default=WEBS)
+parser.add_argument("--model", default="", help="for TOPIC_MODEL")
 parser.add_argument("--plot", type=Path, help="draw relevant pages against requests into this file")
 arguments = parser.parse_args()
+WEBS = arguments.webs
 
 
 @cache
@@ -47,7 +50,8 @@ def crawl(task: Task, command: list[str]) -> Run:
 
 @cache
 def runs(*command: str) -> list[Run]:
-    return [crawl(task, list(command)) for task in tasks(arguments.tasks) for _ in range(arguments.runs)]
+    chosen = [task for task in tasks(arguments.tasks) if task["web"] in WEBS]
+    return [crawl(task, list(command)) for task in chosen for _ in range(arguments.runs)]
 
 
 def by_web(results: list[Run], column: str) -> list[Any]:
@@ -68,12 +72,18 @@ def draw(crawlers: dict[str, list[str]]) -> None:
 
 
 def main() -> None:
-    crawlers = {name: own(TOPIC_STRATEGY=name, TOPIC_RELEVANCE="learned") for name in arguments.strategies}
+    crawlers = {
+        name: own(TOPIC_STRATEGY=name, TOPIC_RELEVANCE="learned", TOPIC_MODEL=arguments.model)
+        for name in arguments.strategies
+    }
     crawlers |= {name: peer(name) for name in arguments.peers}
     harvests = ((name, by_web(runs(*command), "harvest")) for name, command in crawlers.items())
     print_table(["Harvest", *WEBS, "Mean"], ([name, *values, mean(values)] for name, values in harvests))
 
-    judges = {name: own(TOPIC_STRATEGY="adaptive", TOPIC_RELEVANCE=name) for name in arguments.algorithms}
+    judges = {
+        name: own(TOPIC_STRATEGY="adaptive", TOPIC_RELEVANCE=name, TOPIC_MODEL=arguments.model)
+        for name in arguments.algorithms
+    }
     judges |= {name: peer(name) for name in arguments.peers if name == "stock"}  # the others save nothing
     columns = ["P", "R", "F1", "cpu_ms/page"]
     rows = ([name, *(mean(by_web(runs(*command), column)) for column in columns)] for name, command in judges.items())

@@ -1,4 +1,4 @@
-"""Politeness, CPU, memory, disk and start-up in broad crawls of a generated web."""
+"""Politeness, CPU, memory, disk and start-up in broad crawls of a generated web, and the commands on them."""
 
 import sqlite3
 from argparse import ArgumentParser
@@ -8,7 +8,8 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from generated import Web
+from commands import timings
+from generated import Web, url
 from tables import print_table
 from watched import crawl, home_pages, write_topic
 
@@ -30,17 +31,18 @@ def first_request() -> float:
         return crawl(web, write_topic(Path(folder), home_pages(web)), 1).first_request
 
 
-def long_crawl(strategy: str, pages: int) -> list[object]:
+def long_crawl(strategy: str, pages: int, folder: Path) -> list[object]:
     web, settings = Web(HOSTS), {"TOPIC_STRATEGY": strategy, "DOWNLOAD_DELAY": 0}
-    with TemporaryDirectory() as folder:
-        topic, out = write_topic(Path(folder), home_pages(web)), Path(folder, "out")
-        run = crawl(web, topic, pages, **settings)
-        with closing(sqlite3.connect(out / "crawl.db")) as db:
-            (waiting,) = db.execute("SELECT count(*) FROM links WHERE state < 2").fetchone()
-        disk = (out / "crawl.db").stat().st_size / pages / 1024
-        resumed = crawl(web, topic, pages + 100, **settings)
+    folder.mkdir()
+    topic, database = write_topic(folder, home_pages(web)), folder / "out/crawl.db"
+    run = crawl(web, topic, pages, **settings)
+    with closing(sqlite3.connect(database)) as db:
+        (waiting,) = db.execute("SELECT count(*) FROM links WHERE state < 2").fetchone()
+    resumed = crawl(web, topic, pages + 100, **settings)
     early, late = (run.cpu_ms(end - pages // 20, end) for end in (pages // 10, pages))
-    figures = (f"{figure:.1f}" for figure in (early, late, resumed.first_request, disk))
+    figures = (
+        f"{figure:.1f}" for figure in (early, late, resumed.first_request, database.stat().st_size / pages / 1024)
+    )
     return [
         strategy,
         round(pages / run.seconds),
@@ -50,21 +52,39 @@ def long_crawl(strategy: str, pages: int) -> list[object]:
     ]
 
 
+def commands(large: Path, small: Path) -> Iterator[list[str]]:
+    web = Web(2)
+    crawl(web, write_topic(small, [url(0), url(1, 5)]), 100, DOWNLOAD_DELAY=0)
+    for (name, on_small), (_, on_large) in zip(timings(small / "out"), timings(large / "out"), strict=True):
+        yield [name, on_small, on_large]
+
+
 def short_crawls() -> Iterator[list[object]]:
     yield ["Seconds to a new crawl's first request", median(first_request() for _ in range(5))]
     yield [f"Share of the polite rate, {HOSTS} hosts", polite_share(0)]
     yield ["The same, with 10 of them stalled", polite_share(10)]
 
 
-parser = ArgumentParser(description=__doc__)
-parser.add_argument("--pages", type=int, default=100_000)
-parser.add_argument("--strategies", nargs="*", default=["adaptive", "pagerank"])
-arguments = parser.parse_args()
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", type=int, default=100_000)
+    parser.add_argument("--strategies", nargs="+", default=["adaptive", "pagerank"])
+    pages, strategies = vars(parser.parse_args()).values()
+    print_table(["", "Measured"], short_crawls())
+    cpu = (f"CPU ms a page at {end:,}" for end in (pages // 10, pages))
+    header = [
+        "Strategy",
+        "Pages a second",
+        "Links waiting",
+        "Memory, MB",
+        *cpu,
+        "Seconds to resume",
+        "crawl.db, KB a page",
+    ]
+    with TemporaryDirectory() as folder:
+        print_table(header, (long_crawl(name, pages, Path(folder, name)) for name in strategies))
+        print_table(["", "100 pages", f"{pages:,} pages"], commands(Path(folder, strategies[0]), Path(folder)))
+
 
 if __name__ == "__main__":
-    print_table(["", "Measured"], short_crawls())
-    cpu = (f"CPU ms a page at {pages:,}" for pages in (arguments.pages // 10, arguments.pages))
-    print_table(
-        ["Strategy", "Pages a second", "Links waiting", "Memory, MB", *cpu, "Seconds to resume", "crawl.db, KB a page"],
-        (long_crawl(strategy, arguments.pages) for strategy in arguments.strategies),
-    )
+    main()

@@ -9,7 +9,7 @@ NEBULA = html("Nebula", prose("n", "nebula"))
 def site(serve):
     pages = {"/t": relevant(1), "/n": NEBULA, "/copy": NEBULA, "/dull": dull(2), "/moved": redirect("/t2")}
     hidden = html("Nebula 2", prose("h", "nebula"), head='<meta name="robots" content="noindex">')
-    return serve({"/": relevant(0, [*pages, "/hidden"]), **pages, "/t2": relevant(3), "/hidden": hidden})
+    return serve({"/": relevant(0, [*pages, "/hidden", "/a.zip"]), **pages, "/t2": relevant(3), "/hidden": hidden})
 
 
 def without_time(pages):
@@ -25,6 +25,7 @@ def test_an_edited_topic_gives_the_lines_of_a_new_crawl_with_no_request(site, cr
     assert "keywords (+nebula -telescope)" in said
     assert "1 came, and 3 went" in said
     assert len(site.hits) == requests
+    assert result.reasons["/a.zip"] == "not a link to a page"
     assert (result.out / "pages.old-1.jsonl").read_bytes() == earlier
     assert (result.reasons["/copy"], result.reasons["/hidden"]) == ("duplicate", "marked noindex")
     fresh = crawl(site, topic_file='keywords = ["nebula"]', out=tmp_path / "fresh", **order)

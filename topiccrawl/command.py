@@ -1,6 +1,5 @@
 """What the commands share. They import their work only when run, as Scrapy loads them all at every start."""
 
-import logging
 import sys
 from abc import abstractmethod
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -30,7 +29,6 @@ class Command(ScrapyCommand):
     def run(self, args: list[str], opts: Namespace) -> None:
         if len(args) not in self.words:
             raise UsageError
-        logging.basicConfig(format="%(message)s")
         try:
             with suppress(BrokenPipeError):
                 for line in self.work(args, opts):

@@ -20,16 +20,23 @@ _LIMITS = (
     "allowed_addresses",
     "obey",
 )
+_SCOPE = {
+    "seeds",
+    "allowed_domains",
+    "allow_urls",
+    "deny_urls",
+    *(Options.model_fields[name].alias for name in _LIMITS),
+}
 _SHOWN = 5
 
 
 def reconsider(database: Database, job: Job, options: Options) -> list[str]:
-    """Returns what the user has changed, in words. After a change, skipped links get another chance."""
+    """Returns what the user has changed, in words. After a change of limits, skipped links get another chance."""
     settings = options.model_dump(include={*_SETTINGS, *_LIMITS}, by_alias=True)
     stored = orjson.dumps(job.topic.model_dump(exclude={"name", "logins"}) | settings, _path)
     now, before = orjson.loads(stored), orjson.loads(database.note("run") or stored)
-    changes = [_change(name, before[name], value) for name, value in now.items() if before.get(name, value) != value]
-    if changes:
+    changes = {name: _change(name, before[name], new) for name, new in now.items() if before.get(name, new) != new}
+    if changes.keys() & _SCOPE or (changes and options.min_priority):
         database.links.reconsider_skipped()
     if changes or not database.note("run"):
         database.write_note("run", stored)
@@ -37,7 +44,7 @@ def reconsider(database: Database, job: Job, options: Options) -> list[str]:
     database.write_note("typed", orjson.dumps({"arguments": job.typed, "settings": typed}, _path))
     if not database.has_pages():
         database.links.reopen_seeds()
-    return changes
+    return list(changes.values())
 
 
 def keep_rests(database: Database, hosts: Hosts) -> None:

@@ -39,7 +39,9 @@ def test_a_topic_is_tried_on_a_file_and_on_a_url(serve, tmp_path):
     topic, file = tmp_path / "stars.toml", tmp_path / "page.html"
     topic.write_text('keywords = ["望远镜", "telescope"]\nseeds = ["http://seed.invalid/"]', encoding="utf-8")
     file.write_text(html("望远镜", "这台望远镜的口径很大，用望远镜可以看到土星的光环。"), encoding="gbk")
-    assert scrapy("explain", topic, file).startswith("It would be saved.")
+    said = scrapy("explain", topic, file)
+    assert said.startswith("It would be saved.")
+    assert "Scrapy" not in said
     assert "would not be saved: below" in scrapy("explain", "-a", "keywords=nebula", file)
     assert "would not be saved: below" in scrapy("explain", topic, site.url, DOWNLOAD_DELAY=0)
     assert site.paths == ["/", "/page"]

@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from topiccrawl.reasons import Reason
+from topiccrawl.store.archive import Answer
 from topiccrawl.text.vector import Floats
 
 # The chance of a saved page is taken to be logistic in the log odds of the link's priority. Every such line is weighed
 # by how well it fits the latest requests. The priors, and the doubt that remains, come from benchmarks/estimate.py.
 OFFSET, OFFSET_SPREAD = -0.8, 1.5
-SLOPE, SLOPE_SPREAD = 0.9, 0.25
-DOUBT = 0.6  # in log odds: the links that wait are not quite like those that were chosen
-LATEST_SHARE, MIN_LATEST, MAX_LATEST = 0.3, 30, 2000
+SLOPE, SLOPE_SPREAD = 1.35, 0.25
+DOUBT = 1.1  # in log odds: the links that wait are not quite like those that were chosen
+LATEST_SHARE, MIN_LATEST, MAX_LATEST = 0.6, 30, 2000
 LINES = 4000
 INTERVAL = (0.1, 0.5, 0.9)
 
@@ -21,6 +23,10 @@ class Estimate(NamedTuple):
     low: int
     likely: int
     high: int
+
+
+def estimate_waiting(answers: Sequence[Answer], waiting: Iterable[tuple[float, int]]) -> Estimate:
+    return estimate([(answer.priority, answer.verdict == Reason.SAVED) for answer in answers], waiting)
 
 
 def estimate(fetched: Sequence[tuple[float, bool]], waiting: Iterable[tuple[float, int]]) -> Estimate:

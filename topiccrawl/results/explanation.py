@@ -11,7 +11,7 @@ from topiccrawl.store.archive import Archive
 from topiccrawl.store.database import Fetch
 from topiccrawl.urls import url_id
 
-MAX_STEPS = 12  # of the way from a seed
+FIRST_STEPS, LAST_STEPS = 2, 8  # that are shown of a long way from a seed
 OPENING = 160  # characters
 _MATCHES = {"anchor": Cue.ANCHOR, "text around it": Cue.CONTEXT, "URL": Cue.URL}
 
@@ -40,7 +40,9 @@ def explain_url(archive: Archive, url: str, strategy: Strategy) -> Iterator[str]
 def explain_score(score: float, threshold: float, parts: Mapping[str, float], keywords: Sequence[str]) -> Iterator[str]:
     yield f"Score {score:.3f}, against a threshold of {threshold:g}"
     yield f"  Keywords that occur: {', '.join(map(str, keywords)) or 'none'}"
-    yield from _indented(_terms(parts))
+    if parts:
+        yield "  What raised and lowered it"
+        yield from _indented(_indented(_terms(parts)))
 
 
 def explain_text(title: str, text: str) -> Iterator[str]:
@@ -69,15 +71,18 @@ def _fate(archive: Archive, link: Link, fetches: list[Fetch]) -> str:
 
 
 def _way(archive: Archive, link: Link) -> list[str]:
-    steps: list[str] = []
+    steps: dict[int, str] = {}
     step: Link | None = link
     sources = {fetch.detail: fetch for fetch in archive.redirects()}
-    while step and len(steps) < MAX_STEPS:
+    while step and step.id not in steps:
         how = "seed" if step.is_seed else f"link “{step.anchor}”" if step.anchor else "link"
         source = sources.get(step.url)
-        steps.append(f"{how}{f', redirected from {unquote(source.url)}' if source else ''}: {unquote(step.url)}")
+        steps[step.id] = f"{how}{f', redirected from {unquote(source.url)}' if source else ''}: {unquote(step.url)}"
         step = next(iter(archive.links.find([url_id(step.parent_url)])), None) if step.parent_url else None
-    return [*(["…"] if step else []), *reversed(steps)]
+    way = list(reversed(steps.values()))
+    if len(way) > FIRST_STEPS + LAST_STEPS + 1:
+        way[FIRST_STEPS:-LAST_STEPS] = [f"… {len(way) - FIRST_STEPS - LAST_STEPS:,} more links …"]
+    return way
 
 
 def _priority(link: Link, strategy: Strategy, name: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from topiccrawl.errors import UserError
 from topiccrawl.reasons import Reason
-from topiccrawl.results.estimate import estimate
+from topiccrawl.results.estimate import estimate_waiting
 from topiccrawl.results.rendering import render
 from topiccrawl.results.words import telling_words
 from topiccrawl.store.archive import Archive
@@ -62,7 +62,7 @@ def _contents(archive: Archive) -> dict[str, Any]:
         "saved": sum(saved),
         "recent": saved[-RECENT:],
         "waiting": sum(count for _, count in waiting),
-        "estimate": estimate([(answer.priority, hit) for answer, hit in zip(answers, saved, strict=True)], waiting),
+        "estimate": estimate_waiting(answers, waiting),
         "curve": [(n, int(found[n])) for n in _spread(range(len(found)), POINTS)],
         "histogram": np.histogram(np.array(scores, float), BINS, (0, 1))[0].tolist(),
         "best": archive.by_score(Reason.SAVED, PAGES, best=True),

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from math import log
+from math import exp, log
 from typing import NamedTuple
 
 from topiccrawl.store.pages import StoredPage
 from topiccrawl.text.terms import idf
+from topiccrawl.text.vector import DEFAULT_IDF
 from topiccrawl.text.words import Segmenter
 
 OPENING = 1500  # bytes of each page
-MIN_PAGES, MIN_LIFT = 2, 2.5
+MIN_PAGES, MIN_LIFT, MIN_IDF = 2, 2.5, 6.0
+# Where few pages are off topic, a word's IDF says how usual it is. One of the rarest is in this share of the pages.
+USUAL_SHARE, PRIOR_PAGES = 0.04, 10
 
 
 class Word(NamedTuple):
@@ -38,9 +41,10 @@ def telling_words(
     typed = {word for keyword in keywords for word in segmenter.cut(keyword).split()}
     merits = {}
     for stem, pages in on.items():
-        lift = (pages / len(saved)) / ((off[stem] + 1) / (len(others) + 1)) if others else MIN_LIFT
-        if pages >= MIN_PAGES and lift >= MIN_LIFT and stem not in typed and idf(stem):
-            merits[stem] = pages * log(lift) * idf(stem)
+        usual = min(USUAL_SHARE * exp(DEFAULT_IDF - idf(stem)), 1)
+        lift = (pages / len(saved)) / ((off[stem] + PRIOR_PAGES * usual) / (len(others) + PRIOR_PAGES))
+        if pages >= MIN_PAGES and lift >= MIN_LIFT and stem not in typed and idf(stem) >= MIN_IDF:
+            merits[stem] = pages * log(lift)
     return [
         Word(
             min(spellings[stem], key=lambda word: (-spellings[stem][word], word)),

@@ -76,7 +76,9 @@ class Engine:
             archive = self._archives[int(crawl or 0)]
             with self._lock:
                 page = archive.page(int(number or 0))
-            hits.append(Hit(page, archive.name, marker.mark(page.title or page.url), marker.snippet(page.text)))
+            hits.append(
+                Hit(page, archive.name, marker.mark(page.title or page.url), marker.snippet(page.text, page.title))
+            )
         return Results(found.count, hits)
 
     def _filters(self, search: Search) -> Iterator[tuple[Occur, Query]]:

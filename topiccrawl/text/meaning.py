@@ -16,6 +16,9 @@ class Meaning:
     def __init__(self, model: str, keywords: dict[str, float]) -> None:
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+        os.environ.setdefault(
+            "OMP_WAIT_POLICY", "PASSIVE"
+        )  # threads that spin would starve each other on a busy machine
         from sentence_transformers import SentenceTransformer  # the `semantic` extra
 
         try:
