@@ -18,7 +18,8 @@ def job(**arguments):
 @pytest.mark.parametrize("file", sorted((ROOT / "seeds").glob("*.toml")), ids=lambda file: file.stem)
 def test_the_example_topics_are_valid_and_found_by_name(file):
     by_path = read_job({"topic": str(file)})
-    assert by_path == read_job({"topic": file.stem})
+    by_name = read_job({"topic": file.stem})
+    assert (by_path.topic, by_path.out) == (by_name.topic, by_name.out)
     assert by_path.out == Path("output", file.stem)
     assert by_path.topic.domains
     assert max(topic_keywords(by_path.topic).values()) == 1

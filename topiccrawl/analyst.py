@@ -59,6 +59,5 @@ class Analyst:
     def _hire(self) -> Workers:
         crawl, options = self._crawl, self._crawl.options
         limit = options.workers or (1 if options.model else min(os.cpu_count() or 1, MAX_WORKERS))
-        return Workers(
-            limit, "topiccrawl.analysis:Analyser", crawl.job.topic, crawl.keywords, options.model, options.keep_html
-        )
+        topic = crawl.job.topic.model_copy(update={"seeds": (), "logins": {}})
+        return Workers(limit, "topiccrawl.analysis:Analyser", topic, crawl.keywords, options.model, options.keep_html)

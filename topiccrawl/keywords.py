@@ -2,6 +2,8 @@
 
 from topiccrawl.errors import UserError
 from topiccrawl.text.chinese import extract_keywords
+from topiccrawl.text.terms import idf
+from topiccrawl.text.words import Segmenter
 from topiccrawl.topic import Topic
 
 EXTRACTED_WORDS = 12  # from a description, or from examples
@@ -29,10 +31,6 @@ def example_keywords(texts: list[tuple[str, bool]], topic: Topic) -> dict[str, f
 
 
 def _best_words(text: str, topic: Topic) -> dict[str, float]:
-    # Imported here because that loads the dictionary, which this process needs for nothing else.
-    from topiccrawl.text.terms import idf
-    from topiccrawl.text.words import Segmenter
-
     segmenter = Segmenter(topic.dictionary)
     spellings: dict[str, str] = {}  # one for all the forms of a word
 

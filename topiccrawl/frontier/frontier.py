@@ -19,6 +19,7 @@ from topiccrawl.store.links import LinkTable
 from topiccrawl.urls import origin, url_id
 
 SEED_BATCH = 5000
+RANKED_A_PAGE = 4000  # links at most, on average: a large frontier is ranked again less often
 MAX_CLOSED = 100_000
 _FOR_GOOD = (Reason.OFF_SITE, Reason.URL_RULE, Reason.URL_TOO_LONG, Reason.FILE_TYPE)  # whatever the path to a link
 PARKED = 100.0  # taken off a priority
@@ -34,6 +35,7 @@ class Frontier:
         # Links that failed wait behind their host's others, until one of those shows whether the host is well.
         self._parked: defaultdict[str, set[int]] = defaultdict(set)
         self._closed: set[int] = set()  # fetched or out of scope, and seen again, as the links of menus are
+        self._is_outdated, self._since_ranking = False, 0
         self._taken: dict[int, Link] = {}
         self._queue = Queue(table, hosts, self._prioritise)
         self._patience = Patience(strategy.options.delay, self._queue) if strategy.predicts else None
@@ -145,8 +147,11 @@ class Frontier:
             self._closed.clear()
 
     def _learn(self, outcome: Outcome, revealed: list[Link]) -> None:
-        if self._strategy.learn(outcome, revealed):
+        self._is_outdated |= self._strategy.learn(outcome, revealed)
+        self._since_ranking += 1
+        if self._is_outdated and self._since_ranking * RANKED_A_PAGE >= len(self._queue.links):
             self._queue.rerank()
+            self._is_outdated, self._since_ranking = False, 0
 
     def _meet(self, outcome: Outcome, page: Reading) -> tuple[list[Link], list[int], set[Link]]:
         """The page's links that are still open, their rows, and those that are not in memory or have a better path."""

@@ -28,7 +28,7 @@ class Host:
 
     rank: Rank | None = None  # of its best link
     flying: dict[int, float] = field(default_factory=dict)  # the priority of each link that is being fetched
-    landed: set[int] = field(default_factory=set)  # those of them that are downloaded, and are being analysed
+    landed: frozenset[int] = frozenset()  # those of them that are downloaded, and are being analysed
     paused: bool = False  # until one of those is done
     next_at: float = 0.0
     asleep: bool = False

@@ -55,13 +55,13 @@ class Hosts:
 
     def land(self, link: Link) -> None:
         host = self[link.host]
-        host.landed.add(link.id)
+        host.landed |= {link.id}
         self._enlist(host)
 
     def leave(self, link: Link) -> None:
         host = self[link.host]
         del host.flying[link.id]
-        host.landed.discard(link.id)
+        host.landed -= {link.id}
         host.paused = False
         self._enlist(host)
 

@@ -96,4 +96,5 @@ class Queue:
 
     def _offer(self, hosts: Iterable[str]) -> None:
         for host in hosts:
-            self._hosts.offer(host, min(filter(None, (self._top(host), self._on_disk.get(host))), default=None))
+            top, stored = self._top(host), self._on_disk.get(host)
+            self._hosts.offer(host, min(top, stored) if top and stored else top or stored)

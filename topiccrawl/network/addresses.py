@@ -51,9 +51,9 @@ def organisation(name: str) -> str:
 class AddressRules:
     def __init__(self, seeds: Iterable[str], allowed: Iterable[str]) -> None:
         """`allowed` holds networks, hosts, and hosts with a port. Raises ValueError for anything else."""
-        self._ports: defaultdict[str, set[int]] = defaultdict(set)
+        self._ports: defaultdict[str, tuple[int, ...]] = defaultdict(tuple)  # there may be a million
         for name, port in map(endpoint, {"/".join(seed.split("/", 3)[:3]) for seed in seeds}):
-            self._ports[name] |= set(WEB_PORTS.values()) if port in WEB_PORTS.values() else {port}
+            self._ports[name] += tuple(WEB_PORTS.values()) if port in WEB_PORTS.values() else (port,)
         self._seed_names = list(self._ports)
         self._networks = []
         self._names = set()
@@ -62,7 +62,7 @@ class AddressRules:
                 self._networks.append(ip_network(entry.strip("[]"), strict=False))
             elif ":" in entry:
                 name, port = endpoint(entry)
-                self._ports[name].add(port)
+                self._ports[name] += (port,)
             else:
                 self._names.add(entry.lower().lstrip("*."))
 

@@ -21,10 +21,14 @@ class Meaning:
         )  # threads that spin would starve each other on a busy machine
         from sentence_transformers import SentenceTransformer  # the `semantic` extra
 
+        name = os.path.expanduser(model)  # noqa: PTH111, a hub name is no Path
         try:
-            self._model = SentenceTransformer(os.path.expanduser(model))  # noqa: PTH111, a hub name is no Path
-        except (OSError, ValueError) as error:
-            raise UserError(f"TOPIC_MODEL: cannot load {model}: {str(error).splitlines()[0]}") from None
+            try:  # a model that has been downloaded needs no network
+                self._model = SentenceTransformer(name, local_files_only=True)
+            except OSError:
+                self._model = SentenceTransformer(name)
+        except Exception as error:  # the hub's client has errors of its own
+            raise UserError(f"TOPIC_MODEL: cannot load {model}: {next(iter(str(error).splitlines()), '')}") from None
         topic = np.array(list(keywords.values())) @ self._embed(list(keywords)) if keywords else None
         self._topic = topic if topic is None else topic / np.linalg.norm(topic)
         self._known: dict[str, float] = {}

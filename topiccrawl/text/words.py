@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from functools import cache
+from collections.abc import Callable
+from functools import cache, cached_property
 
-import rjieba
 import Stemmer
 from opencc import OpenCC
 
@@ -67,13 +67,19 @@ class Segmenter:
     """Cuts text into words, with the user's own jieba dictionary if there is one."""
 
     def __init__(self, dictionary: str = "") -> None:
-        self._jieba = rjieba.cut
-        if dictionary:
-            jieba = rjieba.Jieba()
-            for word, frequency in dictionary_entries(fold(dictionary)):
-                jieba.add_word(word, frequency, None)
-            self._jieba = jieba.cut
+        self._dictionary = dictionary
         self._piece = Memo(self._cut_piece).__getitem__
+
+    @cached_property
+    def _jieba(self) -> Callable[[str, bool], list[str]]:
+        import rjieba  # that loads its word list, which takes 50 MB and a quarter of a second
+
+        if not self._dictionary:
+            return rjieba.cut
+        jieba = rjieba.Jieba()
+        for word, frequency in dictionary_entries(fold(self._dictionary)):
+            jieba.add_word(word, frequency, None)
+        return jieba.cut
 
     def spelled(self, text: str) -> list[str]:
         """The words and punctuation of `text`, folded but not stemmed."""

@@ -19,19 +19,26 @@ TOLERANCE = 1e-6
 
 def pagerank(sources: NDArray[np.integer], targets: NDArray[np.integer], size: int, damping: float) -> Floats:
     """Ranks that add up to 1. A page with no known links gives its rank to all pages alike."""
-    degrees = np.bincount(sources, minlength=size)
-    ranks = np.full(size, 1 / size)
+    weights = _weights(sources, targets, np.bincount(sources, minlength=size), damping)
+    return np.asarray(weights / weights.sum())
+
+
+def _weights(
+    sources: NDArray[np.integer], targets: NDArray[np.integer], degrees: NDArray[np.integer], damping: float
+) -> Floats:
+    """In proportion to the ranks, with 1 for a page that none links to. Links to pages that have none can be left out."""
+    weights = np.ones(len(degrees))
     while True:
-        passed = damping * np.bincount(targets, (ranks / np.maximum(degrees, 1))[sources], size)
-        previous, ranks = ranks, passed + (1 - passed.sum()) / size
-        if np.abs(ranks - previous).sum() < TOLERANCE:
-            return np.asarray(ranks)
+        passed = np.bincount(targets, (weights / np.maximum(degrees, 1))[sources], len(degrees))
+        previous, weights = weights, 1 + damping * passed
+        if np.abs(weights - previous).sum() <= TOLERANCE * weights.sum():
+            return np.asarray(weights)
 
 
 class PageRank(Strategy):
     def __init__(self, job: Job, options: Options) -> None:
         super().__init__(job, options)
-        self._sources, self._targets = array("q"), array("q")
+        self._pages, self._degrees, self._targets = array("q"), array("q"), array("q")
         self._ranked_edges = 0
         self._ids: NDArray[np.int64] = np.zeros(1, np.int64)  # sorted
         self._priorities: Floats = np.zeros(1)
@@ -54,17 +61,31 @@ class PageRank(Strategy):
         return np.where(self._ids[places] == ids, self._priorities[places], self._lowest)
 
     def _add(self, source: int, targets: list[int]) -> None:
-        self._sources.extend([source] * len(targets))
+        self._pages.append(source)
+        self._degrees.append(len(targets))
         self._targets.extend(targets)
 
     def _update(self) -> bool:
-        edges = len(self._sources)
+        edges = len(self._targets)
         if edges <= self._ranked_edges * (1 + GROWTH):
             return False
         self._ranked_edges = edges
-        self._ids, nodes = np.unique(np.concatenate([self._sources, self._targets]), return_inverse=True)
-        size = len(self._ids)
-        ranks = size * pagerank(nodes[:edges], nodes[edges:], size, self.options.pagerank_damping)
-        self._priorities = ranks / (1 + ranks)  # an average page has 0.5
-        self._lowest = float(self._priorities.min())
+        self._ids, self._priorities = np.zeros(1, np.int64), np.zeros(1)  # their memory is needed
+        pages, degrees, targets = (
+            np.frombuffer(numbers, np.int64) for numbers in (self._pages, self._degrees, self._targets)
+        )
+        # Most links lead to pages that are not fetched. Those pass nothing on, so their ranks take one step at the end.
+        order = targets.argsort().astype(np.int32)
+        sources, targets = np.arange(len(pages), dtype=np.int32).repeat(degrees)[order], targets[order]
+        by_id = pages.argsort().astype(np.int32)
+        places = by_id.take(pages[by_id].searchsorted(targets), mode="clip")
+        inside = pages[places] == targets
+        damping = self.options.pagerank_damping
+        shares = damping * _weights(sources[inside], places[inside], degrees, damping) / np.maximum(degrees, 1)
+        starts = np.flatnonzero(np.append(True, targets[1:] != targets[:-1]))
+        weights = 1 + np.add.reduceat(shares.astype(np.float32)[sources], starts)
+        unlinked = len(pages) - np.count_nonzero(inside[starts])
+        average = (float(weights.sum()) + unlinked) / (len(weights) + unlinked)
+        self._ids, self._priorities = targets[starts], weights / (average + weights)  # an average page has 0.5
+        self._lowest = 1 / (average + 1)
         return True
