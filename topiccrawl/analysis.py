@@ -52,9 +52,9 @@ class Analyser:
         heading, body = self._passage(title), self._passage(text)
         meaning = 0.0
         if self._meaning:
-            meaning, *links.cues[:, Cue.MEANING] = self._meaning(
-                [f"{page.title}. {page.text[:OPENING]}", *links.anchors]
-            )
+            # Apart, as a batch is padded to its longest text.
+            (meaning,) = self._meaning([f"{page.title}. {page.text[:OPENING]}"])
+            links.cues[:, Cue.MEANING] = self._meaning(links.anchors)
         return Reading(
             title=page.title,
             text=page.text,

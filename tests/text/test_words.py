@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import warnings
 
 from topiccrawl.text.words import Segmenter
@@ -22,3 +24,8 @@ def test_a_users_dictionary_changes_only_its_own_segmenter():
     own = Segmenter("# 行话\n押一付三\n\n獨衛\t20\tn")
     assert own.spelled("独卫押一付三") == ["独卫", "押一付三"]
     assert "押一付三" not in Segmenter().spelled("押一付三")
+
+
+def test_a_crawls_own_process_does_not_load_the_word_list():
+    code = "import sys, topiccrawl.spiders.topic; sys.exit('rjieba' in sys.modules)"
+    assert subprocess.call([sys.executable, "-c", code]) == 0

@@ -46,7 +46,7 @@ def opening(crawl: Crawl) -> Iterator[str]:
     if crawl.answered:
         yield f"Resuming {crawl.job.out}: fetched {crawl.answered:,}, saved {crawl.verdicts[Reason.SAVED]:,}."
         if crawl.changes:
-            yield f"Changed since the last run: {'; '.join(crawl.changes)}. `scrapy rescore` applies that to earlier pages."
+            yield f"Changed since the last run: {'; '.join(crawl.changes)}. Earlier pages change only by `rescore`."
 
 
 def troubles(crawl: Crawl) -> str:

@@ -44,4 +44,4 @@ class Meaning:
         return [self._known.get(text, 0.0) for text in texts]
 
     def _embed(self, texts: list[str]) -> Floats:
-        return np.asarray(self._model.encode(texts, batch_size=64, normalize_embeddings=True, show_progress_bar=False))
+        return np.asarray(self._model.encode(texts, batch_size=32, normalize_embeddings=True, show_progress_bar=False))

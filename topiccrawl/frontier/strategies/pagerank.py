@@ -26,7 +26,7 @@ def pagerank(sources: NDArray[np.integer], targets: NDArray[np.integer], size: i
 def _weights(
     sources: NDArray[np.integer], targets: NDArray[np.integer], degrees: NDArray[np.integer], damping: float
 ) -> Floats:
-    """In proportion to the ranks, with 1 for a page that none links to. Links to pages that have none can be left out."""
+    """In proportion to the ranks, with 1 for a page that none links to. Links to dead ends can be left out."""
     weights = np.ones(len(degrees))
     while True:
         passed = np.bincount(targets, (weights / np.maximum(degrees, 1))[sources], len(degrees))
