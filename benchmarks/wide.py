@@ -74,7 +74,7 @@ def seconds(name: str, pages: int) -> str:
 
 parser = ArgumentParser(description=__doc__)
 parser.add_argument("--cases", nargs="*", default=list(CASES))
-parser.add_argument("--pages", nargs="*", type=int, default=[20, 2000])
+parser.add_argument("--pages", nargs="*", type=int, default=[20, 1000])
 arguments = parser.parse_args()
 print_table(
     ["Seconds", *(f"{pages:,} pages" for pages in arguments.pages)],
