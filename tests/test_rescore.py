@@ -3,6 +3,14 @@ import pytest
 from tests.web import dull, html, prose, redirect, relevant, scrapy, tree, wait_for
 
 NEBULA = html("Nebula", prose("n", "nebula"))
+DEADLY = """
+import os
+from topiccrawl.relevance.base import Relevance
+
+class Deadly(Relevance):
+    def score(self, page, inbound):
+        return os.kill(os.getpid(), 9) if page.title == "Telescope 3" else 1.0
+"""
 
 
 @pytest.fixture
@@ -57,9 +65,20 @@ def test_an_example_may_be_any_page_that_was_read(site, crawl, tmp_path):
     topic.write_text(f'examples = ["{site.url}/elsewhere"]')
     assert "has not read the example" in scrapy("rescore", result.out, "-a", f"topic={topic}", code=2)
     assert result.saved == ["/", "/t", "/t2"]
+    assert "unchanged" in scrapy("rescore", result.out)
     topic.write_text(f'examples = ["{site.url}/n"]')
     scrapy("rescore", result.out, "-a", f"topic={topic}")
     assert [page["title"] for page in result.pages] == ["Nebula"]
+
+
+def test_a_rescore_that_is_killed_changes_nothing(site, crawl, tmp_path):
+    result = crawl(site)
+    (tmp_path / "deadly.py").write_text(DEADLY)
+    tables = ("notes", "fetches", "pages", "saved", "copy_keys")
+    before = result.pages, [result.query(f"SELECT * FROM {table}") for table in tables]
+    (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = topiccrawl.settings\n")
+    scrapy("rescore", result.out, TOPIC_RELEVANCE="deadly.Deadly", cwd=tmp_path, code=-9)
+    assert (result.pages, [result.query(f"SELECT * FROM {table}") for table in tables]) == before
 
 
 def test_a_rescored_crawl_goes_on_and_a_running_one_is_refused(serve, crawl):

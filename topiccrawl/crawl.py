@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from datetime import UTC, datetime
 from math import inf
 
 import numpy as np
@@ -27,12 +26,12 @@ from topiccrawl.network.addresses import AddressRules
 from topiccrawl.options import Options, choose
 from topiccrawl.pace import Pace
 from topiccrawl.reasons import NOT_CONTENT, Reason, Stop
+from topiccrawl.recording import record_of
 from topiccrawl.relevance.base import Relevance, Score
 from topiccrawl.relevance.choices import ALGORITHMS
 from topiccrawl.store.connection import cannot_write, damaged
-from topiccrawl.store.database import Database, Fetch, Record
+from topiccrawl.store.database import Database
 from topiccrawl.store.lines import Lines
-from topiccrawl.store.pages import Extras
 from topiccrawl.text import copies
 from topiccrawl.topic import Topic
 from topiccrawl.topic_input import Job
@@ -40,13 +39,9 @@ from topiccrawl.urls import site, url_id
 from topiccrawl.visit import Visit
 
 
-def timestamp() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
-
-
 class Crawl:
     def __init__(self, job: Job, options: Options, *, afresh: bool = False) -> None:
-        """With `afresh`, relevance starts from nothing, as it did before the first page."""
+        """With `afresh`, for a rescore, relevance starts from nothing, and what is written is held back."""
         self.job, self.options = job, options
         self.keywords = topic_keywords(job.topic)
         self.relevance = choose("TOPIC_RELEVANCE", options.relevance, ALGORITHMS, Relevance)(self.keywords, options)  # type: ignore[type-abstract]
@@ -74,6 +69,8 @@ class Crawl:
         topic, options = self.job.topic, self.options
         self.database = self._resources.enter_context(closing(Database(self.job.out / "crawl.db")))
         self.lines = self._resources.enter_context(closing(Lines(self.job.out / "pages.jsonl", self.database)))
+        if afresh:
+            self.database.hold()
         self.changes = resuming.reconsider(self.database, self.job, options)
         resuming.restore_rests(self.database, self.hosts)
         self.verdicts = self.database.verdicts()
@@ -135,7 +132,13 @@ class Crawl:
         """No seed gave a page, or this run reached no host at all or was halted."""
         if self.database.fault or (stop == Stop.UNREACHABLE and not any(host.answers for host in self.hosts)):
             return True
-        return stop in set(Stop) and not self.database.has_pages() and not self.verdicts[Reason.NO_ITEM]
+        return stop in set(Stop) and self.is_barren
+
+    @property
+    def is_barren(self) -> bool:
+        """Nothing was read. A spider's own callback may have read what is no page."""
+        theirs = [Reason.NO_ITEM] if self.job.follows_links else [Reason.NO_ITEM, Reason.NOT_A_PAGE]
+        return not self.database.has_pages() and not any(self.verdicts[reason] for reason in theirs)
 
     def take(self, now: float) -> Visit | None:
         link = self.frontier.take(now, self._budget_left) if self.has_budget and not self.database.fault else None
@@ -243,18 +246,6 @@ class Crawl:
         if visit.status:
             self.pace.count(visit.page.title if visit.page and visit.verdict == Reason.SAVED else None)
         self.frontier.tidy()
-
-
-def record_of(visit: Visit, links: Sequence[Link] = (), line: bytes | None = None) -> Record:
-    link, page, verdict = visit.link, visit.page, visit.verdict
-    assert verdict
-    fetch = Fetch(link.id, link.attempts, link.url, timestamp(), visit.status, verdict, visit.detail, visit.score)
-    if not page or line is None:
-        return Record(fetch, [link, *links])
-    extras = Extras(
-        page.links.anchors, page.canonical, {name: round(float(part), 2) for name, part in visit.parts.items() if part}
-    )
-    return Record(fetch, [link, *links], line, page.links.ids, visit.copy_keys, extras)
 
 
 def _address_rules(topic: Topic, options: Options) -> AddressRules:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
+from sqlite3 import DatabaseError
 from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
@@ -78,13 +79,12 @@ class Focus:
         from topiccrawl.results.report import write_report  # not before the first request
 
         await self._analyst.close()
-        has_faulted = self.crawl.database.fault
         self.crawl.close()
         try:
-            if not has_faulted:
+            if not self.crawl.database.fault:
                 write_report(self.crawl.job.out)
-        except UserError as error:
-            logger.warning("%s", error)
+        except (UserError, DatabaseError) as error:
+            logger.warning("There is no new report: %s", error)
 
 
 def _download(response: Response) -> Download:

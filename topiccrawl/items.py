@@ -6,8 +6,8 @@ from typing import Any, NotRequired, TypedDict
 import orjson
 from itemadapter import ItemAdapter
 
-from topiccrawl.crawl import timestamp
 from topiccrawl.reading import Reading
+from topiccrawl.recording import timestamp
 from topiccrawl.visit import Visit
 
 

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from topiccrawl.analyst import Analyst
-from topiccrawl.crawl import Crawl, record_of
+from topiccrawl.crawl import Crawl
 from topiccrawl.errors import UserError
 from topiccrawl.evidence import Cue, Evidence
 from topiccrawl.examples import Examples
 from topiccrawl.items import as_line
 from topiccrawl.reading import Reading, Recalled
 from topiccrawl.reasons import NOT_CONTENT, Reason
+from topiccrawl.recording import record_of
 from topiccrawl.results.terminal import with_progress
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.pages import StoredPage
@@ -95,7 +96,8 @@ async def _revise(crawl: Crawl, analyst: Analyst) -> Changes:
                 moves.append(Move(stored.url, stored.title, stored.score, visit.score or 0.0, visit.verdict))
         if crawl.verdicts[Reason.SAVED]:  # before the commit: a crash in between only has the file written anew
             changes.earlier = crawl.lines.start_anew()
-    crawl.lines.catch_up()
+    if not crawl.database.fault:
+        crawl.lines.catch_up()
     return changes
 
 

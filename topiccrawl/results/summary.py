@@ -67,7 +67,7 @@ def summary(crawl: Crawl, stop: str) -> str:
     blocked_line = [f"Blocked by a login or a bot check: {blocked}"] if blocked else []
     if crawl.answered == crawl.answered_before and stop in (Stop.FINISHED, Stop.MAX_PAGES):
         lines.insert(0, "This crawl was already finished, so nothing was fetched.")
-    if not crawl.database.has_pages() and stop in set(Stop):
+    if crawl.is_barren and stop in set(Stop):
         lines = [f"Fetched {crawl.answered:,}, saved 0. No seed gave a page. Check the seeds and the network:"]
         lines += [f"  {url}: {cause}" for url, cause in islice(seed_failures(crawl), 4 * SHOWN)]
         return "\n".join(lines + blocked_line)

@@ -16,9 +16,9 @@ from urllib.parse import parse_qsl, urlencode
 import orjson
 from pydantic import ValidationError
 
-from topiccrawl.crawl import timestamp
 from topiccrawl.errors import UserError, first_fault
 from topiccrawl.network.addresses import literal
+from topiccrawl.recording import timestamp
 from topiccrawl.results.rendering import render
 from topiccrawl.search.engine import Engine, Results
 from topiccrawl.search.query import MAX_RESULTS, Search

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from topiccrawl.errors import UserError
@@ -14,6 +14,7 @@ MAX_CHECKED_BYTES = 256 * 2**20  # a larger file would take seconds to check who
 
 class Connection(sqlite3.Connection):
     fault: str | None = None
+    is_held = False  # then transactions are parts of a larger one, which is lost unless it is committed
 
     def halt(self, cause: str) -> None:
         """Write nothing more, so that a resume finds the crawl as it was before the fault."""
@@ -23,7 +24,7 @@ class Connection(sqlite3.Connection):
     @contextmanager
     def transaction(self) -> Iterator[None]:
         try:
-            with self:
+            with nullcontext() if self.is_held else self:
                 yield
         except sqlite3.DatabaseError as error:
             self.halt(cannot_write("crawl.db", error))

@@ -76,14 +76,21 @@ class Database:
             self.links.write(record.links)
             self._write_page(cursor.lastrowid, record)
 
+    def hold(self) -> None:
+        """Nothing that is written from now on counts, unless `revising` comes to its end."""
+        self._db.is_held = True
+
     @contextmanager
     def revising(self) -> Iterator[None]:
-        """One transaction, in which no page is saved until it is given to `revise`."""
+        """No page is saved until it is given to `revise`."""
         with self._db.transaction():
             self._db.execute("DELETE FROM saved")
             self._db.execute("DELETE FROM copy_keys")
             self._db.execute("REPLACE INTO notes VALUES ('revision', ?)", (self._compress(b"%d" % time_ns()),))
             yield
+            if not self.fault:
+                self._db.commit()
+                self._db.is_held = False
 
     def revise(self, number: int, record: Record) -> None:
         """A new verdict on the page of an earlier fetch."""

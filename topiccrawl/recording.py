@@ -1,0 +1,25 @@
+"""A visit as crawl.db takes it."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from topiccrawl.frontier.link import Link
+from topiccrawl.store.database import Fetch, Record
+from topiccrawl.store.pages import Extras
+from topiccrawl.visit import Visit
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def record_of(visit: Visit, links: Sequence[Link] = (), line: bytes | None = None) -> Record:
+    link, page, verdict = visit.link, visit.page, visit.verdict
+    assert verdict
+    fetch = Fetch(link.id, link.attempts, link.url, timestamp(), visit.status, verdict, visit.detail, visit.score)
+    if not page or line is None:
+        return Record(fetch, [link, *links])
+    extras = Extras(
+        page.links.anchors, page.canonical, {name: round(float(part), 2) for name, part in visit.parts.items() if part}
+    )
+    return Record(fetch, [link, *links], line, page.links.ids, visit.copy_keys, extras)
