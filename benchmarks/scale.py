@@ -17,12 +17,12 @@ HOSTS = 200
 WARM_UP, WINDOW = 10, 30  # seconds
 
 
-def polite_share(stalled: int) -> float:
+def polite_share(hosts: int, stalled: int) -> float:
     """Of one page a second from each host that answers."""
-    web = Web(HOSTS, latency=0.1, stalled=stalled)
+    web = Web(hosts, latency=0.1, stalled=stalled)
     with TemporaryDirectory() as folder:
         run = crawl(web, write_topic(Path(folder), home_pages(web)), 10**6, CLOSESPIDER_TIMEOUT=WARM_UP + WINDOW)
-    return sum(WARM_UP <= time < WARM_UP + WINDOW for time in run.answered) / WINDOW / (HOSTS - stalled)
+    return sum(WARM_UP <= time < WARM_UP + WINDOW for time in run.answered) / WINDOW / (hosts - stalled)
 
 
 def first_request() -> float:
@@ -61,8 +61,8 @@ def commands(large: Path, small: Path) -> Iterator[list[str]]:
 
 def short_crawls() -> Iterator[list[object]]:
     yield ["Seconds to a new crawl's first request", median(first_request() for _ in range(5))]
-    yield [f"Share of the polite rate, {HOSTS} hosts", polite_share(0)]
-    yield ["The same, with 10 of them stalled", polite_share(10)]
+    for hosts, stalled in ((HOSTS, 0), (HOSTS, 10), (HOSTS // 3, 10)):
+        yield [f"Share of the polite rate: {hosts} hosts, {stalled} of them stalled", polite_share(hosts, stalled)]
 
 
 def main() -> None:

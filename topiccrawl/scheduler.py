@@ -27,6 +27,7 @@ class TopicScheduler(Component, BaseScheduler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._flying: dict[int, tuple[Request, Visit]] = {}  # by Request.id
+        self._out: set[Request] = set()  # the same requests
         self._held: dict[int, Request] = {}  # by link: retries, redirects, and what JSON cannot hold
         self._asked: dict[Visit, list[tuple[Request, str, bool]]] = {}
         self._alarm: asyncio.TimerHandle | None = None
@@ -52,6 +53,7 @@ class TopicScheduler(Component, BaseScheduler):
             if request := self._request_for(visit.link):
                 request.meta.update(visit=visit, depth=visit.link.depth)
                 self._flying[request.id] = request, visit
+                self._out.add(request)
                 return request
             self.crawl.skip(visit, Reason.REQUEST_LOST)
         self._set_alarm()
@@ -123,9 +125,9 @@ class TopicScheduler(Component, BaseScheduler):
 
     def _sweep(self) -> None:
         """Record the requests that Scrapy is done with, and that gave no page item."""
-        in_progress = internals.in_progress(self.crawler.engine)
-        for key in [key for key, (request, _) in self._flying.items() if request not in in_progress]:
-            _, visit = self._flying.pop(key)
+        for request in self._out - internals.in_progress(self.crawler.engine):
+            self._out.remove(request)
+            _, visit = self._flying.pop(request.id)
             if not visit.over:
                 self._settle(visit)
 

@@ -19,7 +19,8 @@ from topiccrawl.store.links import LinkTable
 from topiccrawl.urls import origin, url_id
 
 SEED_BATCH = 5000
-RANKED_A_PAGE = 4000  # links at most, on average: a large frontier is ranked again less often
+# A frontier that is larger than small is ranked again only after a page for each so many further links.
+SMALL, RANKED_A_PAGE = 5000, 150
 MAX_CLOSED = 100_000
 _FOR_GOOD = (Reason.OFF_SITE, Reason.URL_RULE, Reason.URL_TOO_LONG, Reason.FILE_TYPE)  # whatever the path to a link
 PARKED = 100.0  # taken off a priority
@@ -149,7 +150,7 @@ class Frontier:
     def _learn(self, outcome: Outcome, revealed: list[Link]) -> None:
         self._is_outdated |= self._strategy.learn(outcome, revealed)
         self._since_ranking += 1
-        if self._is_outdated and self._since_ranking * RANKED_A_PAGE >= len(self._queue.links):
+        if self._is_outdated and SMALL + self._since_ranking * RANKED_A_PAGE >= len(self._queue.links):
             self._queue.rerank()
             self._is_outdated, self._since_ranking = False, 0
 

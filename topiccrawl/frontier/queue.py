@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from heapq import heapify, heappop, heappush
+from operator import attrgetter
 
 from topiccrawl.frontier.hosts import Hosts
 from topiccrawl.frontier.link import Link, Rank, State
@@ -56,7 +57,7 @@ class Queue:
     def tidy(self) -> None:
         """Keep memory bounded."""
         if len(self.links) > CAPACITY:
-            self._release(sorted(self.links.values(), key=lambda link: link.rank)[CAPACITY * 3 // 4 :])
+            self._release(sorted(self.links.values(), key=attrgetter("priority"), reverse=True)[CAPACITY * 3 // 4 :])
             self._rebuild()
         elif self._entries > 3 * len(self.links) + 1000:
             self._rebuild()
@@ -74,7 +75,7 @@ class Queue:
             link.state = State.STORED
             del self.links[link.id]
             self._on_disk[link.host] = min(link.rank, self._on_disk.get(link.host, link.rank))
-        self._table.save(links)
+        self._table.save(sorted(links, key=attrgetter("found")))  # the order of their rows
 
     def _rebuild(self) -> None:
         hosts, self._heaps = set(self._heaps), defaultdict(list)

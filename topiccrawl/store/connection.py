@@ -38,8 +38,8 @@ def connect(path: Path) -> Connection:
     is_new = not path.exists() or _is_blank(path)
     db = sqlite3.connect(path, factory=Connection)
     # With a write-ahead log, a commit survives any crash of the process without waiting for the disk.
-    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 10000")
-    db.execute("PRAGMA cache_size = -32000")
+    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 30000")
+    db.execute("PRAGMA cache_size = -24000")
     if is_new:
         db.executescript(SCHEMA)
     return db

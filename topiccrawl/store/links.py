@@ -13,7 +13,8 @@ from topiccrawl.store.connection import Connection
 
 _COLUMNS = [field.name for field in fields(Link)]
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM links"
-_REPLACE = f"REPLACE INTO links ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
+_WRITE = f"""INSERT INTO links ({", ".join(_COLUMNS)}) VALUES ({", ".join("?" * len(_COLUMNS))})
+             ON CONFLICT (id) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _COLUMNS[1:])}"""
 _row = attrgetter(*_COLUMNS)
 
 
@@ -23,7 +24,7 @@ class LinkTable:
 
     def write(self, links: Iterable[Link]) -> None:
         """As part of the caller's transaction."""
-        self._db.executemany(_REPLACE, map(_row, links))
+        self._db.executemany(_WRITE, map(_row, links))
 
     def save(self, links: Sequence[Link]) -> None:
         if links:

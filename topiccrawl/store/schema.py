@@ -11,9 +11,10 @@ PRAGMA user_version = {VERSION};
 -- The topic and the limits of the last run, and what was learned.
 CREATE TABLE notes (name TEXT PRIMARY KEY, value BLOB NOT NULL);
 
--- Every URL that was seen. The columns are the fields of Link.
+-- Every URL that was seen. The columns are the fields of Link. The id is a hash: were it the primary key, the links of
+-- one page would each be written to another part of the file.
 CREATE TABLE links (
-    id INTEGER PRIMARY KEY, url TEXT NOT NULL, host TEXT NOT NULL, found INTEGER NOT NULL,
+    id INTEGER NOT NULL UNIQUE, url TEXT NOT NULL, host TEXT NOT NULL, found INTEGER NOT NULL,
     state INTEGER NOT NULL, reason TEXT, depth INTEGER NOT NULL, tunnel INTEGER NOT NULL,
     parent_url TEXT, anchor TEXT NOT NULL, priority REAL NOT NULL, boost INTEGER NOT NULL,
     attempts INTEGER NOT NULL, evidence BLOB NOT NULL, branch INTEGER NOT NULL, traits BLOB NOT NULL, request BLOB
