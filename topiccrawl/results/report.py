@@ -18,7 +18,7 @@ from topiccrawl.store.archive import Archive
 
 PAGES, NEAR, HOSTS, DEPTHS, WORDS = 10, 8, 12, 10, 24  # how many are shown
 SAMPLE = 50  # pages on each side, for the words
-POINTS, BINS = 200, 25
+POINTS, BINS = 200, 20
 RECENT = 100
 _JUDGED = (Reason.SAVED, Reason.DUPLICATE, Reason.OFF_TOPIC)
 
