@@ -9,6 +9,7 @@ import pickle
 import sys
 from collections import deque
 from contextlib import suppress
+from time import monotonic, process_time
 from typing import Any
 
 from topiccrawl.errors import UserError
@@ -16,6 +17,8 @@ from topiccrawl.worker import SIZE, TIME_LIMIT, Failure, message
 
 # A worker takes most of a second to start, so another is added only after this many jobs in a row had to queue.
 BACKLOG = 50
+# And only if the crawl's own process had time to spare meanwhile. Otherwise that is what sets the pace.
+MAX_BUSY = 0.8
 
 
 class WorkerError(UserError):
@@ -28,16 +31,22 @@ class Workers:
     def __init__(self, limit: int, factory: str, *arguments: object) -> None:
         self._limit, self._setup = limit, message((factory, arguments))
         self._workers = [_Worker(self._setup)]
-        self._queued = 0
+        self._start_counting()
 
     async def run(self, *arguments: object) -> Any:
         """The job's result, or a Failure."""
         worker = min(self._workers, key=lambda worker: (not worker.is_ready, len(worker.jobs)))
-        self._queued = self._queued + 1 if worker.jobs else 0
-        if self._queued > BACKLOG and len(self._workers) < self._limit and self._workers[-1].is_ready:
-            self._workers.append(_Worker(self._setup))
-            self._queued = 0
+        self._queued += 1
+        if not worker.jobs or not self._workers[-1].is_ready:
+            self._start_counting()
+        elif self._queued > max(BACKLOG, 2 * len(worker.jobs)) and len(self._workers) < self._limit:
+            if process_time() - self._cpu < MAX_BUSY * (monotonic() - self._time):
+                self._workers.append(_Worker(self._setup))
+            self._start_counting()
         return await worker.submit(message(arguments))
+
+    def _start_counting(self) -> None:
+        self._queued, self._cpu, self._time = 0, process_time(), monotonic()
 
     async def close(self) -> None:
         for worker in self._workers:

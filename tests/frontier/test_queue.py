@@ -17,7 +17,7 @@ def test_links_come_out_best_first_through_disk_and_a_restart(tmp_path, monkeypa
 
     _, waiting = open_queue()
     for start in range(0, 1000, 50):
-        waiting.put(links[start : start + 50])
+        (waiting.sift if start % 100 else waiting.put)(links[start : start + 50])
         table.save(links[start : start + 50])
         waiting.tidy()
         assert len(waiting.links) <= 100

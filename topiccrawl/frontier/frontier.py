@@ -122,7 +122,7 @@ class Frontier:
         revealed = [link for link, n in zip(links, sightings, strict=True) if n == 1 and not link.reason]
         self._watch_for_traps(outcome.link, self._traps.is_new(page, revealed))
         self._learn(outcome, revealed)
-        self._queue.put(allowed)
+        self._queue.sift(allowed)
         # A link in memory that gained only evidence, as those of a menu do on every page, is stored when its sightings
         # reach a power of two. A crash loses the evidence since then, never a link.
         due = (link for link, n in zip(links, sightings, strict=True) if link in changed or not n & (n - 1))

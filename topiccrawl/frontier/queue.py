@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from heapq import heapify, heappop, heappush
+from math import inf
 from operator import attrgetter
 
 from topiccrawl.frontier.hosts import Hosts
@@ -10,7 +11,7 @@ from topiccrawl.frontier.link import Link, Rank, State
 from topiccrawl.store.links import LinkTable
 
 CAPACITY = 20_000  # links in memory; at this many, the worst quarter goes back to disk
-LEASE = 50  # links read from disk at a time
+MIN_LEASE, MAX_LEASE = 4, 50  # of a host's links, read from disk at a time: all hosts' together should fit
 
 _Entry = tuple[float, int, int]  # a Rank and the link's id
 
@@ -21,6 +22,7 @@ class Queue:
         self.links = {link.id: link for link in table.leased()}
         self._heaps: defaultdict[str, list[_Entry]] = defaultdict(list)  # may hold outdated entries
         self._entries = 0
+        self._floor = -inf  # the best priority that the last crowding sent back to disk
         self._on_disk = table.best_stored()
         self.rerank()
         self._offer(self._on_disk)
@@ -28,11 +30,16 @@ class Queue:
     def put(self, links: Sequence[Link]) -> None:
         """Add links, or move those already here to their new priority."""
         self._prioritise(links)
-        for link in links:
-            link.state, link.reason = State.LEASED, None
-            self.links[link.id] = link
-            heappush(self._heaps[link.host], (-link.priority, link.found, link.id))
-        self._entries += len(links)
+        self._keep(links)
+        self._offer({link.host for link in links})
+
+    def sift(self, links: Sequence[Link]) -> None:
+        """As `put`, for a caller that stores the new links. While memory is crowded, the poor ones never enter it."""
+        self._prioritise(links)
+        floor = self._floor if len(self.links) > CAPACITY // 2 else -inf
+        poor = {link for link in links if link.priority <= floor and link.id not in self.links}
+        self._leave_on_disk(poor)
+        self._keep([link for link in links if link not in poor])
         self._offer({link.host for link in links})
 
     def pop(self, host: str) -> Link | None:
@@ -63,19 +70,32 @@ class Queue:
             self._rebuild()
 
     def _lease(self, host: str) -> None:
-        links = self._table.stored(host, LEASE + 1)
+        lease = min(max(CAPACITY // 4 // len(self._on_disk), MIN_LEASE), MAX_LEASE)
+        links = self._table.stored(host, lease + 1)
         del self._on_disk[host]
-        if len(links) > LEASE:
+        if len(links) > lease:
             self._on_disk[host] = links.pop().rank
         self.put(links)
         self._table.save(links)
 
     def _release(self, links: list[Link]) -> None:
+        """The best of them comes first."""
+        self._floor = links[0].priority
+        self._leave_on_disk(links)
+        self._table.save(sorted(links, key=attrgetter("found")))  # the order of their rows
+
+    def _keep(self, links: Sequence[Link]) -> None:
+        for link in links:
+            link.state, link.reason = State.LEASED, None
+            self.links[link.id] = link
+            heappush(self._heaps[link.host], (-link.priority, link.found, link.id))
+        self._entries += len(links)
+
+    def _leave_on_disk(self, links: Iterable[Link]) -> None:
         for link in links:
             link.state = State.STORED
-            del self.links[link.id]
+            self.links.pop(link.id, None)
             self._on_disk[link.host] = min(link.rank, self._on_disk.get(link.host, link.rank))
-        self._table.save(sorted(links, key=attrgetter("found")))  # the order of their rows
 
     def _rebuild(self) -> None:
         hosts, self._heaps = set(self._heaps), defaultdict(list)

@@ -54,7 +54,7 @@ class Database:
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self._db = connect_to_read(path) if read_only else connect(path)
         self.links = LinkTable(self._db)
-        self._compress = zstandard.ZstdCompressor(level=3).compress
+        self._compress = zstandard.ZstdCompressor(level=1).compress
 
     def close(self) -> None:
         self._db.close()

@@ -16,6 +16,7 @@ MIN_LENGTH_RATIO = 0.6
 MIN_FACT_SHARE = 0.25
 MAX_COMPARED = 50_000  # characters; the time grows with the square
 
+_MIX = np.uint64(0x9E3779B97F4A7C15)
 _HAN = "\u3400-\u9fff"
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _CHANGES_BY_ITSELF = re.compile(
@@ -44,11 +45,11 @@ class Text(NamedTuple):
 
 def keys(page: Text) -> list[int]:
     """Numbers of which two copies share at least one. They hold the title, so one template's postings do not."""
-    letters = np.frombuffer("".join(page.text.split()).encode().ljust(12), np.uint8).astype(np.uint64)
-    shingles = np.zeros(len(letters) - 11, np.uint64)
-    for offset in range(12):
-        shingles = (shingles + letters[offset : len(shingles) + offset]) * np.uint64(0x9E3779B97F4A7C15)
-    sketch = np.unique(np.partition(shingles, min(20 * SKETCH, len(shingles) - 1))[: 20 * SKETCH])[:SKETCH].tolist()
+    letters = "".join(page.text.split()).encode().ljust(12)
+    eights = np.ndarray(len(letters) - 7, "<u8", letters, strides=(1,))  # the 8 bytes that start at each place
+    mixed = eights[:-4] * _MIX
+    shingles = ((mixed ^ mixed >> 32) + eights[4:]) * _MIX  # of 12 bytes
+    sketch = sorted(set(np.partition(shingles, min(20 * SKETCH, len(shingles) - 1))[: 20 * SKETCH].tolist()))[:SKETCH]
     parts = sorted(_title_parts(page.title), key=len)[-2:] or [""]
     whole = digest(f"{page.title} {page.text}".encode())
     return [whole, *(digest(f"{part} {shingle}".encode()) for part in parts for shingle in sketch)]

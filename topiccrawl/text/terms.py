@@ -7,7 +7,7 @@ pages, and would learn that the topic's words are worthless.
 import struct
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 from xxhash import xxh32_intdigest
@@ -37,7 +37,7 @@ _CHINESE_DATES = """
 
 """
 _STOP_WORDS = frozenset(Segmenter().cut(_COMMON_ENGLISH).split() + _CHINESE_DATES.split())
-_ENTRY = struct.Struct("if")
+_ENTRY, _ENTRIES = struct.Struct("if"), np.dtype([("term", "i4"), ("idf", "f4")])
 
 
 def term(word: str) -> int:
@@ -57,9 +57,10 @@ _entry = Memo(lambda word: _ENTRY.pack(term(word), weight) if (weight := idf(wor
 
 
 def tf_idf(words: Iterable[str]) -> Vector:
-    counts = Counter(filter(None, map(_entry, words)))
-    entries = np.frombuffer(b"".join(counts), "i4, f4")
-    return Vector(entries["f0"].copy(), entries["f1"] * np.fromiter(counts.values(), np.float32, len(counts)))
+    counts = Counter(words)
+    packed = list(map(_entry, counts))
+    entries = np.frombuffer(b"".join(packed), _ENTRIES)
+    return Vector(entries["term"].copy(), entries["idf"] * np.fromiter(compress(counts.values(), packed), np.float32))
 
 
 def first_terms(words: Iterable[str], limit: int) -> bytes:
