@@ -16,6 +16,7 @@ def test_the_engine_still_has_its_slot():
 
     slot = asyncio.run(make_slot())
     assert slot.inprogress == set()
+    assert slot.closing is None
     assert callable(slot.nextcall.schedule)
     assert "self._slot = _Slot(" in inspect.getsource(engine.ExecutionEngine)
 

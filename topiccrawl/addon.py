@@ -8,14 +8,22 @@ from topiccrawl.component import Component
 from topiccrawl.focus import Focus
 from topiccrawl.topic_input import ARGUMENTS, read_job
 
+_ARGUMENTS = [name for name in ARGUMENTS if name not in ("cookies", "refresh")]  # a spider may mean its own by those
 _SETTINGS = {
     **{name: value for name, value in vars(defaults).items() if name.startswith("TOPIC_")},
+    "TOPIC_BROWSER": "never",
     "SCHEDULER": defaults.SCHEDULER,
     "RETRY_PRIORITY_ADJUST": defaults.RETRY_PRIORITY_ADJUST,
     "DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS": True,
 }
 # The project keeps its own politeness, headers and network: it chooses its links itself.
-_LEFT_OUT = ("SecretsMiddleware", "GuardMiddleware", "MetaRefreshMiddleware")
+_LEFT_OUT = (
+    "SecretsMiddleware",
+    "GuardMiddleware",
+    "MetaRefreshMiddleware",
+    "CookiesMiddleware",
+    "ValidatorsMiddleware",
+)
 _COMPONENTS = {
     "DOWNLOADER_MIDDLEWARES": {
         path: order for path, order in defaults.DOWNLOADER_MIDDLEWARES.items() if not path.endswith(_LEFT_OUT)
@@ -31,7 +39,7 @@ class Addon(Component):
     def update_settings(self, settings: Settings) -> None:
         spider = self.crawler.spider
         assert spider
-        arguments = {name: value for name in ARGUMENTS if (value := getattr(spider, name, None)) is not None}
+        arguments = {name: value for name in _ARGUMENTS if (value := getattr(spider, name, None)) is not None}
         if not arguments.keys() & {"topic", "keywords"}:
             raise NotConfigured
         settings.setdict(_SETTINGS, "addon")

@@ -6,13 +6,13 @@ from urllib.parse import unquote
 import numpy as np
 
 from topiccrawl.evidence import Cue, Trait
+from topiccrawl.formats.reader import read_download
 from topiccrawl.page.download import Download
-from topiccrawl.page.reader import Page, read_page
+from topiccrawl.page.page import Page
 from topiccrawl.reading import Passage, Reading, Recalled, Sightings
 from topiccrawl.reasons import Reason
 from topiccrawl.sightings import Sighter
 from topiccrawl.text.copies import PRICE
-from topiccrawl.text.decoding import decode
 from topiccrawl.text.matching import Matcher
 from topiccrawl.text.meaning import Meaning
 from topiccrawl.text.terms import term, tf_idf
@@ -25,12 +25,17 @@ OPENING = 500  # characters of a page that the model reads
 
 class Analyser:
     def __init__(
-        self, topic: Topic, keywords: dict[str, float], model: str | None = None, keep_html: bool = False
+        self,
+        topic: Topic,
+        keywords: dict[str, float],
+        model: str | None = None,
+        keep_html: bool = False,
+        with_media: bool = False,
     ) -> None:
-        self._topic, self._keep_html = topic, keep_html
+        self._topic, self._keep_html, self._with_media = topic, keep_html, with_media
         self._segmenter = Segmenter(topic.dictionary)
         self._keywords, self._matcher = list(keywords), Matcher(keywords, self._segmenter)
-        self._sighter = Sighter(keywords, self._segmenter)
+        self._sighter = Sighter(keywords, self._segmenter, topic.since)
         self._required = Matcher(topic.require, self._segmenter)
         self._excluded = Matcher(topic.exclude, self._segmenter)
         self._meaning = Meaning(model, keywords) if model else None
@@ -38,14 +43,12 @@ class Analyser:
     def __call__(self, download: Download | Recalled) -> Reading | Reason:
         if isinstance(download, Recalled):
             return self._read(download, self._sighter.recall(download.ids, download.anchors))
-        if not download.is_html:
-            return Reason.NOT_A_PAGE
-        encoding = download.encoding
-        html = decode(download.body, encoding)
-        page = read_page(html, download.url, encoding, download.robots)
+        page = read_download(download, with_media=self._with_media)
         if isinstance(page, Reason):
             return page
-        return self._read(page, self._sighter(page.url, page.links))._replace(html=html if self._keep_html else None)
+        reading = self._read(page, self._sighter(page.url, page.links))
+        html = page.html if self._keep_html else None
+        return reading._replace(is_html=page.html is not None, html=html, media=page.media)
 
     def _read(self, page: Page | Recalled, links: Sightings) -> Reading:
         title, text = self._segmenter.cut(page.title), self._segmenter.cut(page.text)
@@ -87,7 +90,7 @@ class Analyser:
 
 def _gist(page: Page | Recalled, heading: Passage, body: Passage, links: Sightings, url_words: str) -> int:
     """A hash of the page's own words and prices. All the lists of a site have the same: what is new there is links."""
-    if page.kind == Reason.LIST:
+    if page.kind in (Reason.LIST, Reason.FEED):
         return digest(site(page.url).encode())
     terms, weights = map(np.concatenate, zip(heading.vector, body.vector, strict=True))
     borrowed = np.append(links.traits[:, Trait.ANCHOR_WORDS.columns], [term(word) for word in ["", *url_words.split()]])

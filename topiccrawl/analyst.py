@@ -59,5 +59,6 @@ class Analyst:
     def _hire(self) -> Workers:
         crawl, options = self._crawl, self._crawl.options
         limit = options.workers or (1 if options.model else min(os.cpu_count() or 1, MAX_WORKERS))
-        topic = crawl.job.topic.model_copy(update={"seeds": (), "logins": {}})
-        return Workers(limit, "topiccrawl.analysis:Analyser", topic, crawl.keywords, options.model, options.keep_html)
+        topic = crawl.job.topic.model_copy(update={"seeds": (), "logins": {}, "headers": {}, "cookies": ()})
+        wanted = options.model, options.keep_html, bool(options.images_store or options.files_store)
+        return Workers(limit, "topiccrawl.analysis:Analyser", topic, crawl.keywords, *wanted)

@@ -8,6 +8,7 @@ from scrapy.crawler import Crawler
 
 from topiccrawl.crawl import Crawl
 from topiccrawl.focus import FOCUSES
+from topiccrawl.network.addresses import endpoint, literal, organisation
 from topiccrawl.visit import Visit
 
 
@@ -28,6 +29,19 @@ def visit_of(request: Request) -> Visit | None:
     """None for a request that did not come from the scheduler, such as one for robots.txt."""
     visit: Visit | None = request.meta.get("visit")
     return visit if visit and not visit.over else None
+
+
+def is_errand(request: Request) -> bool:
+    """It skips the frontier: see middlewares/errands.py."""
+    return not visit_of(request) and not request.meta.get("is_robotstxt_request")
+
+
+def is_foreign(request: Request) -> bool:
+    """A page's script makes it to another organisation's host, where it must have none of the user's rights."""
+    if not request.meta.get("is_scripted"):
+        return False
+    names = {endpoint(url)[0] for url in (request.url, request.meta["for_page"])}
+    return len({name if literal(name) else organisation(name) for name in names}) > 1
 
 
 def again(request: Request) -> Request:

@@ -1,32 +1,34 @@
-"""One crawl with no Scrapy in it: joins relevance, the frontier and the store, and keeps the budget."""
+"""One crawl with no Scrapy in it: joins relevance, the frontier and the store."""
 
 import sqlite3
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from math import inf
 
-import numpy as np
 import orjson
 from filelock import FileLock, Timeout
 
 from topiccrawl import resuming
+from topiccrawl.browser.needs import Needs
+from topiccrawl.budget import Budget
 from topiccrawl.duplicates import find_original
 from topiccrawl.errors import UserError
-from topiccrawl.evidence import NO_EVIDENCE, Cue, Evidence
+from topiccrawl.evidence import NO_EVIDENCE, Cue, Evidence, noted
 from topiccrawl.frontier.frontier import Frontier
 from topiccrawl.frontier.hosts import Hosts
 from topiccrawl.frontier.limits import Limits
-from topiccrawl.frontier.link import Link, State
+from topiccrawl.frontier.link import REFRESH_BOOST, Link, State
 from topiccrawl.frontier.strategies.base import Outcome
 from topiccrawl.frontier.strategies.choices import chosen_strategy
 from topiccrawl.frontier.traps import Traps
 from topiccrawl.keywords import topic_keywords
 from topiccrawl.learning import Learning
+from topiccrawl.logins.sessions import Sessions
 from topiccrawl.network.addresses import AddressRules
 from topiccrawl.options import Options, choose
 from topiccrawl.pace import Pace
 from topiccrawl.reasons import NOT_CONTENT, Reason, Stop
 from topiccrawl.recording import record_of
+from topiccrawl.refresh.round import Round
 from topiccrawl.relevance.base import Relevance, Score
 from topiccrawl.relevance.choices import ALGORITHMS
 from topiccrawl.store.connection import cannot_write, damaged
@@ -35,7 +37,7 @@ from topiccrawl.store.lines import Lines
 from topiccrawl.text import copies
 from topiccrawl.topic import Topic
 from topiccrawl.topic_input import Job
-from topiccrawl.urls import site, url_id
+from topiccrawl.urls import url_id
 from topiccrawl.visit import Visit
 
 
@@ -50,7 +52,8 @@ class Crawl:
         self.addresses = _address_rules(job.topic, options)
         self.hosts = Hosts(options.pace)
         self.pace = Pace()
-        self._unanswered = 0
+        self.sessions = Sessions(job.topic, options, self.hosts)
+        self.browser_needs = Needs(options)
         self._resources = ExitStack()
         try:
             job.out.mkdir(parents=True, exist_ok=True)
@@ -73,11 +76,15 @@ class Crawl:
             self.database.hold()
         self.changes = resuming.reconsider(self.database, self.job, options)
         resuming.restore_rests(self.database, self.hosts)
-        self.verdicts = self.database.verdicts()
-        self.limits = Limits(topic, options, self.database.site_requests())
-        self.answered = self.answered_before = self.limits.site_requests.total()
+        self.round = Round(self.database, self.job.refresh)
+        if not afresh:
+            self._reopen()
+        self.verdicts = self.database.verdicts(self.round.counts_from)
+        self.budget = Budget(self.job.max_pages, self.database.site_requests(self.round.counts_from))
+        self.limits = Limits(topic, options, self.budget.by_site)
         traps = Traps()
-        self.learning = Learning(self.database, topic, options.model, [self.relevance, self.strategy, traps])
+        learners = [self.relevance, self.strategy, traps, self.browser_needs]
+        self.learning = Learning(self.database, topic, options.model, learners)
         self.learning.restore(but=self.relevance if afresh else None)
         taught = None if afresh else self.database.note(self._taught_note)
         self.needs_teaching = taught is None and bool(topic.examples or topic.counter_examples)
@@ -85,6 +92,13 @@ class Crawl:
         self._note_scoring()
         self.strategy.resume(self.database.graph())
         self.frontier = Frontier(self.database.links, self.strategy, self.limits, self.hosts, traps)
+        self.round.begin(self.frontier, options.refresh_share)
+
+    def _reopen(self) -> None:
+        """The pages that a login or a browser may now give."""
+        self.sessions.reopen(self.database)
+        if self.browser_needs.chromium:
+            self.database.links.reopen([fetch.link for fetch in self.database.last_fetches(Reason.SHELL)])
 
     def close(self) -> None:
         with self._resources:
@@ -105,20 +119,11 @@ class Crawl:
     def _taught_note(self) -> str:
         return f"{self.learning.prefix}/{type(self.relevance).__qualname__}/keywords"
 
-    @property
-    def has_budget(self) -> bool:
-        return self._budget_left > 0
-
-    @property
-    def _budget_left(self) -> float:
-        """A request that is on its way holds its place in the budget until it fails."""
-        return (self.job.max_pages or inf) - self.answered - self._unanswered
-
     def stop_reason(self, now: float) -> Stop | None:
         """Why there is nothing more to do, if that is so."""
         if self.database.fault:
             return Stop.HALTED
-        if not self.has_budget:
+        if self.budget.left <= 0:
             return Stop.MAX_PAGES
         reason = Stop.FINISHED
         for host in self.hosts:
@@ -141,24 +146,21 @@ class Crawl:
         return not self.database.has_pages() and not any(self.verdicts[reason] for reason in theirs)
 
     def take(self, now: float) -> Visit | None:
-        link = self.frontier.take(now, self._budget_left) if self.has_budget and not self.database.fault else None
+        link = self.frontier.take(now, self.budget.left) if self.budget.left > 0 and not self.database.fault else None
         if link is None:
             return None
-        self._unanswered += 1
-        self.limits.site_requests[site(link.url)] += 1
         visit = Visit(link)
+        self.budget.reserve(visit)
+        self.round.recall(visit)
         if self.hosts[link.host].is_lost(now, self.options.outage_wait) and self.stop_reason(now):
             self.put_back(visit)  # or tries at many dead hosts would keep the crawl from ever ending
             return None
         return visit
 
     def answer(self, visit: Visit, status: int) -> None:
-        if self.answered == self.answered_before + 1:
+        if self.budget.answered == self.budget.answered_before + 1:
             self.strategy.warm_up()
-        if not visit.status:
-            self._unanswered -= 1
-            self.answered += 1
-        visit.status = status
+        self.budget.answer(visit, status)
 
     def judge(self, visit: Visit) -> None:
         assert visit.page
@@ -167,19 +169,30 @@ class Crawl:
         visit.conclude(visit.page.refusal or (Reason.SAVED if visit.score >= self.threshold else Reason.OFF_TOPIC))
 
     def mark_duplicate(self, visit: Visit) -> None:
+        """Of another page, or of its own earlier version."""
+        self.round.compare(visit)
         if visit.page and visit.verdict == Reason.SAVED:
             text = copies.Text(visit.page.title, visit.page.text)
             visit.copy_keys = copies.keys(text)
-            if original := find_original(self.database, text, visit.copy_keys, visit.page.canonical):
+            if original := find_original(self.database, text, visit.copy_keys, visit.page.canonical, visit.link.id):
                 visit.conclude(Reason.DUPLICATE, original)
 
     def finish(self, visit: Visit, line: bytes | None = None) -> None:
         """Record the visit as the link's last, and queue the links of its page."""
         self._end(visit, State.DONE)
-        links = self.frontier.expand(self.learn_relevance(visit))
+        if refused := self.sessions.turned_away(visit):
+            self._await_login(visit, refused)
+            return
+        if not visit.page:
+            self.round.compare(visit)
+        outcome = self.learn_relevance(visit)
+        links, revealed = self.frontier.expand(outcome, REFRESH_BOOST * self.round.is_refresh)
+        links += [*self.frontier.add_sitemaps(outcome), *self.round.follow_up(visit, revealed, self.frontier)]
         if visit.page and visit.page.canonical and visit.verdict == Reason.SAVED:
             links += self.frontier.close(visit.page.canonical, visit.link)
-        self._record(visit, links, line)
+        visit.link.due = 0.0
+        is_nothing_new = visit.earlier and visit.verdict in (*NOT_CONTENT, Reason.UNCHANGED, Reason.GONE)
+        self.record(visit, links, None if is_nothing_new else line)
         self.learning.count_page()
 
     def learn_relevance(self, visit: Visit) -> Outcome:
@@ -200,47 +213,55 @@ class Crawl:
         self._end(visit, State.LEASED)
         if visit.status or visit.verdict:
             visit.conclude(Reason.RETRIED, visit.detail)
-            self._record(visit)
+            self.record(visit)
 
     def redirect(self, visit: Visit, url: str, boost: int, request: bytes | None, again: bool) -> Link | None:
         """End the visit, and queue its target in its place. None if that is fetched already, unless `again`."""
         source, key = visit.link, url_id(url)
         visit.conclude(Reason.REDIRECT, url)
         self._end(visit, State.DONE)
+        if self.sessions.is_sent_to_login(source, url):
+            self._await_login(visit, [source])
+            return None
+        source.due *= key == source.id
         target = source if key == source.id else self.frontier.find([key]).get(key)
         if target is None:
             target = self.frontier.new_link(key, url, source.depth, source.tunnel, source.parent_url, source.anchor)
             target.evidence, target.traits, target.branch = source.evidence, source.traits, source.branch
         elif not (self.frontier.is_open(target) or (again and target.state == State.DONE)):
-            self._record(visit)
+            if target.state != State.DONE:
+                self.sessions.follow(source, target)
+            self.record(visit)
             return None
         target.depth, target.tunnel = min(target.depth, source.depth), min(target.tunnel, source.tunnel)
         target.boost, target.request = boost, request or target.request
         self.frontier.admit([target])
-        self._record(visit, [target])
+        self.sessions.follow(source, target)
+        self.record(visit, [target])
         return target
 
     def add(self, link: Link, parent: Visit | None) -> None:
         """Queue a link that a spider asked for. It is ranked by what is known of the page that asked."""
         will_be_seen = parent and not parent.over and parent.page and link.id in parent.page.links.ids
         if parent and not will_be_seen and link.evidence == NO_EVIDENCE:
-            cues = np.zeros((1, len(Cue)), np.float32)
-            cues[0, [Cue.SEEN, Cue.PARENT]] = 1, self.relevance.confidence(parent.score or 0.0)
-            link.evidence = Evidence.unpack([link.evidence]).plus(cues).pack()[0]
+            link.evidence = noted({Cue.PARENT: self.relevance.confidence(parent.score or 0.0)})
         self.frontier.admit([link])
         self.database.links.save([link])
         self.frontier.tidy()
 
     def _end(self, visit: Visit, state: State, reason: Reason | None = None) -> None:
-        visit.over = True
-        if not visit.status:
-            self._unanswered -= 1
-            self.limits.site_requests[site(visit.link.url)] -= 1
+        self.budget.settle(visit)
         self.frontier.give_up(visit.link, state, reason)
 
-    def _record(self, visit: Visit, links: Sequence[Link] = (), line: bytes | None = None) -> None:
+    def _await_login(self, visit: Visit, links: list[Link]) -> None:
+        for link in links:
+            self.sessions.hold(link)
+        visit.conclude(Reason.TURNED_AWAY, visit.detail)
+        self.record(visit, links)
+
+    def record(self, visit: Visit, links: Sequence[Link] = (), line: bytes | None = None) -> None:
         visit.link.attempts += 1
-        record = record_of(visit, links, line)
+        record = record_of(visit, links, line, self.round.number)
         self.database.commit(record)
         self.verdicts[record.fetch.verdict] += not self.database.fault
         if visit.status:

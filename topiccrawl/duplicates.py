@@ -10,10 +10,12 @@ CANDIDATES = 4  # compared in full, which bounds the time however many pages sha
 CANONICAL_SHARED = 0.5  # a page that names its original need not resemble it as closely
 
 
-def find_original(database: Database, page: Text, keys: Sequence[int], canonical: str | None = None) -> str | None:
-    """The URL of the original, if there is one. `keys` are the page's, from text.copies."""
+def find_original(
+    database: Database, page: Text, keys: Sequence[int], canonical: str | None = None, own: int | None = None
+) -> str | None:
+    """The URL of the original, if there is one. `keys` are the page's, from text.copies, and `own` is its link."""
     named = database.page_of(url_id(canonical)) if canonical else None
     if named and database.is_saved(named.number) and texts_agree(named.text, page.text, CANONICAL_SHARED):
         return canonical
-    candidates = database.sharing_keys(keys, CANDIDATES)
+    candidates = (saved for saved in database.sharing_keys(keys, CANDIDATES) if saved.link != own)
     return next((saved.url for saved in candidates if are_copies(Text(saved.title, saved.text), page)), None)

@@ -19,6 +19,8 @@ class Cue(IntEnum):
     CONTEXT = auto()  # keywords in the text around it
     URL = auto()  # keywords in the URL
     PAGER = auto()
+    FEED = auto()  # it leads to a feed or a sitemap
+    FRESH = auto()  # a feed gives it a date: 1 for today, and less with age
     PART = auto()  # it is the pager of a relevant page: the next part of an article
     HUB = auto()  # keywords in and around all the links of the page
     TRAIL = auto()  # for a pager: HUB, averaged over the last pages of its list
@@ -90,3 +92,10 @@ class Evidence:
 
     def mean(self, cue: Cue) -> Floats:
         return self.total[:, cue] / np.maximum(self.total[:, Cue.SEEN], 1)
+
+
+def noted(cues: dict[Cue, float]) -> bytes:
+    """The evidence of one sighting that no analysis has made."""
+    row = np.zeros((1, len(Cue)), np.float32)
+    row[0, [Cue.SEEN, *cues]] = 1, *cues.values()
+    return Evidence.unpack([NO_EVIDENCE]).plus(row).pack()[0]

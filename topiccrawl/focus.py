@@ -4,7 +4,8 @@ import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from sqlite3 import DatabaseError
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING, cast
+from weakref import WeakKeyDictionary, ref
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -25,6 +26,9 @@ from topiccrawl.topic_input import Job
 from topiccrawl.visit import Visit
 from topiccrawl.worker import Failure
 
+if TYPE_CHECKING:
+    from topiccrawl.browser.chromium import Chromium
+
 logger = logging.getLogger(__name__)
 
 FOCUSES: WeakKeyDictionary[Crawler, "Focus"] = WeakKeyDictionary()
@@ -35,6 +39,8 @@ class Focus:
         """Raises UserError, before any request, if anything that the user gave is wrong."""
         self.crawl = Crawl(job, Options.from_settings(crawler.settings))
         self._analyst = Analyst(self.crawl)
+        self._crawler = ref(crawler)  # or FOCUSES would keep it for ever
+        self._chromium: Chromium | None = None
         FOCUSES[crawler] = self
         crawler.signals.connect(self._release, signals.engine_stopped)
         internals.keep_cookies_offline()
@@ -60,7 +66,32 @@ class Focus:
     async def read(self, response: Response) -> Visit:
         """The response's visit, with its page, or with the verdict on why it has none."""
         visit: Visit = response.meta["visit"]
-        visit.receive(await self.analyse(_download(response)))
+        download = _download(response)
+        analysis = await self.analyse(download)
+        if isinstance(analysis, Reading) and self.crawl.browser_needs.wants(visit.link.host, analysis):
+            return await self._render(visit, download, analysis)
+        if isinstance(analysis, Reading) and self.crawl.browser_needs.chromium:
+            analysis = _as_final(analysis)
+        visit.receive(analysis)
+        return visit
+
+    async def _render(self, visit: Visit, download: Download, shell: Reading) -> Visit:
+        from topiccrawl.browser.chromium import Chromium  # the `browser` extra
+        from topiccrawl.browser.relay import OutOfBudget
+
+        needs, visit.validators = self.crawl.browser_needs, None  # the shell stays the same when its page changes
+        self._chromium = self._chromium or Chromium(cast("Crawler", self._crawler()), str(needs.chromium))
+        try:
+            with self._halting():
+                rendered = await self._chromium.render(download)
+        except OutOfBudget:
+            self.crawl.put_back(visit)
+            return visit
+        analysis = rendered if isinstance(rendered, Failure) else await self.analyse(rendered)
+        if isinstance(analysis, Reading):
+            needs.learn(visit.link.host, shell, analysis)
+            analysis = _as_final(analysis)
+        visit.receive(analysis)
         return visit
 
     async def analyse(self, source: Download | Recalled) -> Reading | Reason | Failure:
@@ -79,12 +110,21 @@ class Focus:
         from topiccrawl.results.report import write_report  # not before the first request
 
         await self._analyst.close()
+        if self._chromium:
+            await self._chromium.close()
         self.crawl.close()
         try:
             if not self.crawl.database.fault:
                 write_report(self.crawl.job.out)
         except (UserError, DatabaseError) as error:
             logger.warning("There is no new report: %s", error)
+
+
+def _as_final(page: Reading) -> Reading:
+    """No browser would do more for it."""
+    if page.refusal != Reason.SHELL:
+        return page
+    return page._replace(refusal=Reason.NO_TEXT)
 
 
 def _download(response: Response) -> Download:

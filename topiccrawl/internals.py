@@ -21,6 +21,11 @@ def in_progress(engine: ExecutionEngine) -> set[Request]:
     return engine._slot.inprogress if engine._slot else set()
 
 
+def is_closing(engine: ExecutionEngine) -> bool:
+    """It has been told to stop, and waits for the requests in progress."""
+    return not engine._slot or engine._slot.closing is not None
+
+
 def keep_cookies_offline() -> None:
     """Use tldextract's own copy of the public suffix list. The first cookie would download it, and block the crawl."""
     cookies._split_domain = split_domain

@@ -42,7 +42,7 @@ def page_item(visit: Visit, page: Reading) -> PageItem:
         depth=link.depth,
         parent_url=link.parent_url,
         anchor_text=link.anchor,
-        version=1,
+        version=visit.version,
         visit=visit,
     )
     if page.html is not None:

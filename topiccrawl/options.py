@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from importlib.util import find_spec
+from pathlib import Path
 from pkgutil import resolve_name
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -49,6 +50,9 @@ class Options(BaseModel):
     allowed_addresses: Names
     insecure_hosts: Names
     workers: NonNegativeInt
+    refresh_share: Share
+    browser: Literal["auto", "always", "never"]
+    chromium: str | None
 
     depth_limit: NonNegativeInt = Field(alias="DEPTH_LIMIT")
     delay: Seconds = Field(alias="DOWNLOAD_DELAY")
@@ -61,6 +65,9 @@ class Options(BaseModel):
     retries: NonNegativeInt = Field(alias="RETRY_TIMES")
     url_length_limit: NonNegativeInt = Field(alias="URLLENGTH_LIMIT")
     slots: dict[str, dict[str, float]] = Field(alias="DOWNLOAD_SLOTS")
+    login_domain: str | None = Field(alias="HTTPAUTH_DOMAIN")
+    images_store: str | Path | None = Field(alias="IMAGES_STORE", exclude=True)
+    files_store: str | Path | None = Field(alias="FILES_STORE", exclude=True)
 
     typed: frozenset[str] = Field(frozenset(), alias="typed", exclude=True)
     """The settings that were given for this run, and not by the project."""
@@ -81,7 +88,7 @@ class Options(BaseModel):
     @classmethod
     def from_settings(cls, settings: Any) -> Self:
         """From Scrapy's Settings."""
-        names = [str(field.alias) for field in cls.model_fields.values() if not field.exclude]
+        names = [str(field.alias) for field in cls.model_fields.values() if field.alias != "typed"]
         typed = {name for name in names if settings.getpriority(name) > PROJECT_PRIORITY}
         for name in settings:
             if str(name).startswith("TOPIC_") and name not in names:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from topiccrawl.page.page import NO_MEDIA, Media
 from topiccrawl.reasons import Reason
 from topiccrawl.text.vector import Floats, Vector
 
@@ -61,7 +62,9 @@ class Reading(NamedTuple):
     body: Passage
     meaning: float  # the model's similarity of the title and the opening to the topic; 0 with no model
     links: Sightings
+    is_html: bool = False
     html: str | None = None  # with TOPIC_KEEP_HTML
+    media: Media = NO_MEDIA  # with IMAGES_STORE or FILES_STORE
 
     @property
     def keywords(self) -> list[str]:

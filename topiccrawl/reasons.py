@@ -18,6 +18,8 @@ class Reason(StrEnum):
     TRAP = "in a branch that yields nothing new"
     CANONICAL = "saved under another URL"
     NOFOLLOW = "marked nofollow"
+    LOGOUT = "logout link"
+    LOGIN = "waits for a login"
     PRIVATE = "private address"
     REQUEST_LOST = "request could not be kept across a restart"
 
@@ -28,13 +30,23 @@ class Reason(StrEnum):
     FAILED = "download failed"
     TOO_COMPLEX = "too many tags or links, or nested too deeply"
     NOT_A_PAGE = "not a web page"
+    SCANNED = "document with no text, such as a scan"
+    ENCRYPTED = "encrypted document"
+    BROKEN = "broken file"
+    TOO_LARGE = "too large when unpacked"
     UNREADABLE = "could not be analysed"
     EXAMPLE = "read as an example"
     NO_ITEM = "no page item"
+    ERRAND = "fetched for a page"
+    TURNED_AWAY = "asked for a login"
+    UNCHANGED = "unchanged"
+    GONE = "gone"
 
     # Read
     STUB = "only leads to another page"
     LIST = "list of links"
+    FEED = "feed, sitemap or JSON"
+    SHELL = "empty without a browser"
     MISSING = "says that the page is missing"
     WALL = "login wall or bot check"
     NO_TEXT = "no text"
@@ -47,7 +59,7 @@ class Reason(StrEnum):
     SAVED = "saved"
 
 
-NOT_CONTENT = (Reason.STUB, Reason.LIST, Reason.MISSING, Reason.WALL, Reason.NO_TEXT)
+NOT_CONTENT = (Reason.STUB, Reason.LIST, Reason.FEED, Reason.SHELL, Reason.MISSING, Reason.WALL, Reason.NO_TEXT)
 
 
 class Stop(StrEnum):

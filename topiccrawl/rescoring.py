@@ -54,7 +54,7 @@ def job_again(archive: Archive, given: dict[str, Any]) -> Job:
     source = typed.get("topic")
     if source and "topic" not in given and not is_topic(source):
         source = None
-    overrides = {key: fields[key] for key in ("seeds", "allowed_domains")} if source else fields
+    overrides = {key: fields[key] for key in ("seeds", "allowed_domains")} | {"cookies": None} if source else fields
     topic = read_topic(source, overrides | ({"keywords": typed["keywords"]} if "keywords" in typed else {}))
     return Job(topic=topic, out=archive.folder, typed=typed_arguments(typed, topic))
 

@@ -33,7 +33,7 @@ _SHOWN = 5
 def reconsider(database: Database, job: Job, options: Options) -> list[str]:
     """Returns what the user has changed, in words. After a change of limits, skipped links get another chance."""
     settings = options.model_dump(include={*_SETTINGS, *_LIMITS}, by_alias=True)
-    stored = orjson.dumps(job.topic.model_dump(exclude={"name", "logins"}) | settings, _path)
+    stored = orjson.dumps(job.topic.model_dump(exclude={"name", "logins", "headers", "cookies"}) | settings, _path)
     now, before = orjson.loads(stored), orjson.loads(database.note("run") or stored)
     changes = {name: _change(name, before[name], new) for name, new in now.items() if before.get(name, new) != new}
     if changes.keys() & _SCOPE or (changes and options.min_priority):

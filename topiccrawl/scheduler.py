@@ -147,7 +147,7 @@ class TopicScheduler(Component, BaseScheduler):
     def _set_alarm(self) -> None:
         if self._alarm:
             self._alarm.cancel()
-        if (wake_at := self.crawl.hosts.wake_at) is not None and wake_at < inf and self.crawl.has_budget:
+        if (wake_at := self.crawl.hosts.wake_at) is not None and wake_at < inf and self.crawl.budget.left > 0:
             self._alarm = asyncio.get_event_loop().call_later(
                 wake_at - monotonic(), internals.wake, self.crawler.engine
             )

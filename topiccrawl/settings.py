@@ -35,6 +35,20 @@ DEPTH_LIMIT = 0
 # Seconds to wait when only unreachable hosts remain, before their links are left for a resume.
 TOPIC_OUTAGE_WAIT = 600
 
+# Sources (docs/sources.md, docs/refresh.md)
+
+# The share of the fetched pages that a refresh checks for changes, beside the lists that pay. 1 checks them all.
+TOPIC_REFRESH_SHARE = 0.04
+# Which pages Chromium renders: auto is the empty shells, if the `browser` extra is installed. Or always, or never.
+TOPIC_BROWSER = "auto"
+# Its path. None looks on PATH.
+TOPIC_CHROMIUM = None
+# Folders for the images and the files of the saved pages. Off: each one is a request.
+IMAGES_STORE = None
+FILES_STORE = None
+# Many attachments are behind a download script.
+MEDIA_ALLOW_REDIRECTS = True
+
 # Output
 
 # Add each saved page's `html` to its line. Off: it is several times the size of the text.
@@ -124,14 +138,20 @@ DOWNLOADER_MIDDLEWARES = {
     "topiccrawl.middlewares.secrets.SecretsMiddleware": 520,
     # The analysis follows a meta refresh, and keeps the page that has it.
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+    "topiccrawl.middlewares.validators.ValidatorsMiddleware": 610,
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+    "topiccrawl.middlewares.cookies.CookiesMiddleware": 700,
     "topiccrawl.middlewares.guard.GuardMiddleware": 800,
     "topiccrawl.middlewares.answers.AnswersMiddleware": 890,
+    "topiccrawl.middlewares.errands.ErrandsMiddleware": 895,
 }
 # So that LimitsMiddleware also hears of a response that another middleware refuses.
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 ITEM_PIPELINES = {
     "topiccrawl.pipelines.ScorePipeline": 100,
     "topiccrawl.pipelines.DuplicatePipeline": 700,
+    "topiccrawl.media.ImagesPipeline": 740,
+    "topiccrawl.media.FilesPipeline": 760,
     "topiccrawl.pipelines.RecordPipeline": 800,
     "topiccrawl.pipelines.JsonLinesPipeline": 900,
 }

@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Sequence
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccrawl.evidence import REACH, TRAIT_COLUMNS, Cue, Trait, link_name
-from topiccrawl.page.links import Anchor
+from topiccrawl.page.page import Anchor
 from topiccrawl.reading import Sightings
 from topiccrawl.text.matching import Matcher
 from topiccrawl.text.terms import first_terms, idf, term
@@ -22,6 +23,7 @@ from topiccrawl.urls import origin, url_id
 HALF_MATCH = 0.5
 # One word of a longer keyword has this share of its weight: 扩展 for 浏览器扩展.
 PART_WEIGHT = 0.15
+HALF_FRESH = 30  # days
 REMEMBERED = 2**12  # links and texts: those of menus come again on every page
 
 _NUMBERS = re.compile(r"\b(?=[a-f]*\d)[\da-f]{6,}\b|\d+")
@@ -33,20 +35,21 @@ _OWN_TRAITS = Trait.GROUPS.columns.start  # the others depend on the page
 
 class _Sighting(NamedTuple):
     id: int
-    cues: tuple[float, ...]  # ANCHOR, CONTEXT, URL and PAGER
+    cues: tuple[float, ...]  # from ANCHOR to FRESH
     traits: bytes
     link: Anchor
 
 
 class Sighter:
-    def __init__(self, keywords: dict[str, float], segmenter: Segmenter) -> None:
+    def __init__(self, keywords: dict[str, float], segmenter: Segmenter, since: date | None) -> None:
+        self._since = since or date.min
         spelled = ((segmenter.spelled(keyword), weight) for keyword, weight in keywords.items())
         parts = {word: PART_WEIGHT * weight for words, weight in spelled if words[1:] for word in words if idf(word)}
         self._cut, self._weights = segmenter.cut, [*keywords.values(), *parts.values()]
         self._matcher = Matcher([*keywords, *parts], segmenter)
         self._sight, self._read = lru_cache(REMEMBERED)(self._sight_link), lru_cache(REMEMBERED)(self._read_text)
 
-    def __call__(self, url: str, links: list[Anchor]) -> Sightings:
+    def __call__(self, url: str, links: Sequence[Anchor]) -> Sightings:
         """One sighting for each URL, however often the page at `url` links to it."""
         seen: dict[int, _Sighting] = {}
         for new in (self._sight(link) for link in links if not link.nofollow):
@@ -59,7 +62,7 @@ class Sighter:
         traits = np.zeros((len(seen), len(TRAIT_COLUMNS)), np.int32)
         if seen:
             cues[:, Cue.SEEN] = 1
-            cues[:, Cue.ANCHOR : Cue.PAGER + 1] = [sighting.cues for sighting in seen.values()]
+            cues[:, Cue.ANCHOR : Cue.FRESH + 1] = [sighting.cues for sighting in seen.values()]
             cues[:, Cue.HUB] = np.maximum(cues[:, Cue.ANCHOR], cues[:, Cue.CONTEXT]).sum() / len(seen)
             own = np.frombuffer(b"".join([sighting.traits for sighting in seen.values()]), np.int32)
             traits[:, :_OWN_TRAITS] = own.reshape(len(seen), -1)
@@ -92,7 +95,12 @@ class Sighter:
         name, name_terms = self._read(_NOISE.sub(" ", unquote(f"{path} {query}")), -Trait.URL_WORDS.width)
         place = _PLACE.pack(term(host), term(shape), term(folder), term(f"{host} {link.block}"))
         traits = place + anchor_terms + name_terms + context_terms
-        return _Sighting(url_id(link.url), (anchor, context, name, link.pager), traits, link)
+        matches, fresh = (anchor, context, name), 0.0
+        if link.date and (day := date.fromisoformat(link.date)) < self._since:
+            matches = (0, 0, 0)  # its page would not be saved
+        elif link.date:
+            fresh = HALF_FRESH / (HALF_FRESH + max((date.today() - day).days, 0))
+        return _Sighting(url_id(link.url), (*matches, link.pager, link.feed, fresh), traits, link)
 
     def _read_text(self, text: str, terms: int) -> tuple[float, bytes]:
         """How well it matches the keywords, and its first terms: for a negative number, its last."""

@@ -8,7 +8,8 @@ from urllib.parse import unquote_to_bytes
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, SecretStr, field_validator, model_validator
 
-from topiccrawl.urls import hostname, origin, resolve, site
+from topiccrawl.logins.cookies import Cookie
+from topiccrawl.urls import hostname, origin, resolve, site, with_upgrade
 
 _SEPARATOR = re.compile(r"[,，、;；\n]")
 _DOMAIN = r"(?:[\w-]+\.)+(?:[a-z]{2,}/|(?:com|org|net|edu|gov|info|[a-z]{2})(?:[,;]|$))"
@@ -17,6 +18,7 @@ _URL_SEPARATOR = re.compile(rf"[，、；\n]|[,;]?\s+(?=\S+[.:]\S)|[,;]\s*$|[,;]
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d)", re.IGNORECASE)
 _LOCAL = re.compile(r"localhost\b|\[|\d+\.\d+\.\d+\.\d+|[^/]*:(?!443\b)\d+")
 _LOGIN = re.compile(r"(https?://)([^/?#]*)@(.*)", re.IGNORECASE)
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HOSTNAME = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*\.?|\[.*\]")
 
 
@@ -88,9 +90,10 @@ class Topic(BaseModel):
     dictionary: str = ""
     examples: tuple[Example, ...] = ()
     counter_examples: tuple[Example, ...] = ()
-    logins: dict[
-        str, SecretStr
-    ] = {}  # not typed by the user: the Authorization header of each seed that has a password
+    cookies: tuple[Cookie, ...] = ()
+    headers: dict[str, dict[str, SecretStr]] = {}  # by host, as it was typed
+    # Not typed by the user: the Authorization header of each seed that has a password.
+    logins: dict[str, SecretStr] = {}
 
     @model_validator(mode="before")
     @classmethod
@@ -141,6 +144,22 @@ class Topic(BaseModel):
                 raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
         return tuple(filter(None, patterns))
 
+    @field_validator("headers", mode="before")
+    @classmethod
+    def _are_headers(cls, by_host: Any) -> Any:
+        """No message shows a value: it may be a secret."""
+        tables = by_host.values() if isinstance(by_host, dict) else [None]
+        if not all(
+            isinstance(table, dict) and all(isinstance(v, str | int) for v in table.values()) for table in tables
+        ):
+            raise ValueError('give them for each host, with the host in quotes: [headers."example.org"]')
+        for host, table in by_host.items():
+            typed_url(host)
+            for name, value in table.items():
+                if not _HEADER_NAME.fullmatch(name) or not str(value).strip().isprintable():
+                    raise ValueError(f"a header for {host} has a bad character in its name or its value")
+        return {host: {name: str(value).strip() for name, value in table.items()} for host, table in by_host.items()}
+
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
         if not (self.keywords or self.description.strip() or self.examples):
@@ -156,6 +175,17 @@ class Topic(BaseModel):
             *self.seeds,
             *(example.source for example in self.examples + self.counter_examples if example.html is None),
         ]
+
+    @property
+    def host_headers(self) -> dict[str, dict[str, SecretStr]]:
+        """By origin. A host that was typed with no scheme gets them in the clear only if a seed is fetched so."""
+        by_origin = {host: {"Authorization": login} for host, login in self.logins.items()}
+        seed_origins = set(map(origin, self.seeds)) if self.headers else set()
+        for typed, headers in self.headers.items():
+            named = origin(typed_url(typed))
+            for host in {named, *seed_origins & {named.replace("https:", "http:", "://" not in typed)}}:
+                by_origin[host] = by_origin.get(host, {}) | headers
+        return {same: headers for host, headers in by_origin.items() for same in with_upgrade(host)}
 
     @property
     def domains(self) -> frozenset[str]:

@@ -12,13 +12,15 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
 from topiccrawl.errors import UserError, first_fault, unknown
+from topiccrawl.logins.cookies import Cookie, parse_cookies
 from topiccrawl.text.decoding import FILE_ENCODINGS, decode, encoding_of
 from topiccrawl.topic import Example, Topic, typed_url
+from topiccrawl.urls import hostname
 
 MAX_FILE_BYTES = 64 * 2**20  # about a million seeds
 
-_TOPIC_ARGUMENTS = ("keywords", "seeds", "allowed_domains")
-ARGUMENTS = ("topic", *_TOPIC_ARGUMENTS, "max_pages", "out")
+_TOPIC_ARGUMENTS = ("keywords", "seeds", "allowed_domains", "cookies")
+ARGUMENTS = ("topic", *_TOPIC_ARGUMENTS, "max_pages", "out", "refresh")
 KEYS = [name for name in Topic.model_fields if name != "logins"]
 _LIST_FILE = re.compile(r"(?!\w+://).*\.(?:txt|csv|tsv|lst|list)", re.IGNORECASE)
 _IS_URL = re.compile(r"\w+://|www\.|(?:[\w-]+\.)+[a-z]{2,}/", re.IGNORECASE)
@@ -34,6 +36,7 @@ class Job(BaseModel):
     topic: Topic
     max_pages: NonNegativeInt = 1000
     out: Path
+    refresh: bool = False
     follows_links: bool = True  # or the spider yields all the requests itself
     typed: dict[str, Any] = {}  # the arguments that state the topic, by which `rescore` reads it again
 
@@ -87,12 +90,14 @@ def read_topic(name: str | Path | None, overrides: Mapping[str, Any]) -> Topic:
     fields |= overrides
     if "seeds" in overrides:
         fields["seeds"] = _read_seeds(overrides["seeds"], Path())
+    if "cookies" in overrides:
+        fields["cookies"] = _read_cookies(overrides["cookies"], Path())
     try:
         topic = Topic.model_validate(fields)
     except ValidationError as error:
         from_file = name and not overrides.keys() & error.errors()[0]["loc"][:1]
         raise UserError(f"{name}: {first_fault(error)}" if from_file else first_fault(error)) from None
-    return topic.model_copy(update={"name": topic.name or _slug(topic)})
+    return topic.model_copy(update={"name": topic.name or _slug(topic), "cookies": _own_cookies(topic)})
 
 
 def _find_topic(name: str) -> tuple[Traversable, str]:
@@ -128,6 +133,8 @@ def _read_fields(folder: Traversable, file_name: str, skip: Mapping[str, Any]) -
                 raise UserError(f"{file}: {key} is inside the [keywords] table. Move it above that line")
     if "seeds" in fields and "seeds" not in skip:
         fields["seeds"] = _read_seeds(fields["seeds"], folder)
+    if "cookies" in fields and "cookies" not in skip:
+        fields["cookies"] = _read_cookies(fields["cookies"], folder)
     if fields.get("dictionary"):
         fields["dictionary"] = _read_text(_beside(folder, str(fields["dictionary"])))
     for key in fields.keys() & {"examples", "counter_examples"}:
@@ -149,6 +156,7 @@ def _parse_toml(text: str, where: str) -> dict[str, Any]:
             hint = " Put text that has a backslash in 'single quotes'."
         elif "Invalid statement" in str(error) or "Expected '='" in str(error):
             hint = ' Put a key that is Chinese or has a space in "quotes".'
+        line = "" if re.search(r"^\s*\[?headers\b", text, re.MULTILINE) else line  # it may hold a secret
         raise UserError(f"{where} is not valid TOML: {error}.{hint}\n    {line}".rstrip()) from None
 
 
@@ -170,6 +178,36 @@ def _read_seeds(seeds: Any, folder: Traversable) -> Any:
     if not urls:
         raise UserError(f"{file} holds no URL")
     return urls
+
+
+def _read_cookies(name: object, folder: Traversable) -> list[Cookie]:
+    if not name:
+        return []
+    if not isinstance(name, str | Path) or ("=" in str(name) and not _beside(folder, str(name)).is_file()):
+        raise UserError('cookies names a file. For a Cookie header, use [headers."example.org"] in the topic file')
+    file = _beside(folder, str(name))
+    if not (cookies := list(parse_cookies(_read_text(file), str(file)))):
+        raise UserError(f"{file} holds no cookie")
+    return cookies
+
+
+def _own_cookies(topic: Topic) -> tuple[Cookie, ...]:
+    """An export may hold all of a browser's cookies. A link to the user's mail must not find the user logged in."""
+    if not topic.cookies or not topic.seeds:
+        return ()
+    named = {*map(hostname, topic.named_urls), *topic.domains}
+    own = [
+        cookie
+        for cookie in topic.cookies
+        if any(map(cookie.is_for, named)) or any(cookie.domain.endswith(f".{domain}") for domain in topic.domains)
+    ]
+    if not own:
+        raise UserError(
+            f"cookies: none is for a seed's host or for allowed_domains. The first is for {topic.cookies[0].domain}"
+        )
+    if all(cookie.is_expired for cookie in own):
+        raise UserError(f"cookies: those for {own[0].domain} have expired. Log in, and export them again")
+    return tuple(own)
 
 
 def _read_example(source: str, folder: Traversable) -> Example:

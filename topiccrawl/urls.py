@@ -68,6 +68,11 @@ def origin(url: str) -> str:
     return url[: url.index("/", 8)]
 
 
+def with_upgrade(host: str) -> tuple[str, str]:
+    """What may go to an origin in the clear may also go there encrypted."""
+    return host, host.replace("http://", "https://", 1)
+
+
 def hostname(url: str) -> str:
     host = url.split("/", 3)[2]
     return host if host.endswith("]") else host.rsplit(":", 1)[0]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from topiccrawl.frontier.link import Link
 from topiccrawl.reading import Reading
 from topiccrawl.reasons import Reason
+from topiccrawl.store.pages import StoredPage
 from topiccrawl.worker import Failure
 
 BROKE_OFF = -1
@@ -23,6 +24,10 @@ class Visit:
     copy_keys: Sequence[int] = ()
     parts: dict[str, float] = field(default_factory=dict)  # of the score
     line: bytes | None = None  # of a page that no pipeline records: the scheduler does, when its callback has ended
+    earlier: StoredPage | None = None  # what an earlier fetch of the link has read
+    version: int = 1
+    changed: bool = False  # since then
+    validators: str | None = None  # the headers that ask whether the page has changed, as JSON
     over: bool = False
 
     def receive(self, analysis: Reading | Reason | Failure) -> None:

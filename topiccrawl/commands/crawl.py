@@ -26,7 +26,7 @@ class Command(crawl.Command):
         level_was_asked_for = (settings.getpriority("LOG_LEVEL") or 0) > SETTINGS_PRIORITIES["project"]
         if settings["LOG_LEVEL"] == "INFO" and not level_was_asked_for and not settings["LOG_FILE"]:
             settings.set("LOG_FORMAT", "%(message)s", "command")
-            settings.set("LOG_LEVELS", {"scrapy": "WARNING"}, "command")
+            settings.set("LOG_LEVELS", {"scrapy": "WARNING", "scrapy-playwright": "ERROR"}, "command")
 
     def run(self, args: list[str], opts: Namespace) -> None:
         process = self.crawler_process

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from time import time_ns
+from typing import NamedTuple
 
-from topiccrawl.evidence import Cue
+from topiccrawl.evidence import Cue, noted
 from topiccrawl.frontier.gathering import gather
 from topiccrawl.frontier.hosts import Hosts
 from topiccrawl.frontier.limits import Limits
-from topiccrawl.frontier.link import SEED_BOOST, Link, State
+from topiccrawl.frontier.link import REFRESH_BOOST, SEED_BOOST, Link, State
 from topiccrawl.frontier.patience import Patience
 from topiccrawl.frontier.queue import Queue
 from topiccrawl.frontier.strategies.base import Outcome, Strategy
@@ -22,8 +23,14 @@ SEED_BATCH = 5000
 # A frontier that is larger than small is ranked again only after a page for each so many further links.
 SMALL, RANKED_A_PAGE = 5000, 150
 MAX_CLOSED = 100_000
-_FOR_GOOD = (Reason.OFF_SITE, Reason.URL_RULE, Reason.URL_TOO_LONG, Reason.FILE_TYPE)  # whatever the path to a link
+# These hold whatever the path to a link.
+_FOR_GOOD = (Reason.OFF_SITE, Reason.URL_RULE, Reason.URL_TOO_LONG, Reason.FILE_TYPE, Reason.LOGOUT)
 PARKED = 100.0  # taken off a priority
+
+
+class Expansion(NamedTuple):
+    to_store: list[Link]
+    revealed: list[Link]  # seen for the first time, and allowed
 
 
 class Frontier:
@@ -73,6 +80,28 @@ class Frontier:
             self._table.save(links)
             self.tidy()
 
+    def revisit(self, plan: Sequence[tuple[Link, float]]) -> list[Link]:
+        """Queue links that have been fetched, each at the priority given."""
+        links = [link for link, _ in plan if link.id not in self._taken]
+        for link, priority in plan:
+            link.due, link.boost = priority, REFRESH_BOOST
+        self._closed.difference_update(link.id for link in links)
+        self.admit(links)
+        return links
+
+    def add_sitemaps(self, outcome: Outcome) -> list[Link]:
+        """Those of a host's robots.txt, once the host is known to matter: it has a seed or a relevant page."""
+        parent, host = outcome.link, self._hosts[outcome.link.host]
+        if not (host.sitemaps and self._follows_links and (parent.is_seed or outcome.fruitful)):
+            return []
+        urls, host.sitemaps = {url_id(url): url for url in host.sitemaps}, ()
+        known, source = self.find(list(urls)), f"{host.name}/robots.txt"
+        links = [self.new_link(key, url, parent.depth, 0, source) for key, url in urls.items() if key not in known]
+        for link in links:
+            link.evidence = noted({Cue.PARENT: 1, Cue.FEED: 1})
+        self.admit(links)
+        return links
+
     def take(self, now: float, budget: float) -> Link | None:
         """The best link whose host may be visited now. `budget` is the number of requests left."""
         link, skipped = None, []
@@ -111,22 +140,25 @@ class Frontier:
             del self._parked[link.host]
             self._queue.put([self._queue.links[key] for key in parked if key in self._queue.links])
 
-    def expand(self, outcome: Outcome) -> list[Link]:
-        """Learn from a fetched page, and queue its links."""
+    def expand(self, outcome: Outcome, boost: int = 0) -> Expansion:
+        """Learn from a fetched page, and queue its links. Those that are new get the `boost`."""
         if not (page := outcome.page):
             self._learn(outcome, [])
-            return []
+            return Expansion([], [])
         links, rows, changed = self._meet(outcome, page)
         sightings = gather(outcome, links, rows)
         allowed = self._allowed(links)
         revealed = [link for link, n in zip(links, sightings, strict=True) if n == 1 and not link.reason]
         self._watch_for_traps(outcome.link, self._traps.is_new(page, revealed))
         self._learn(outcome, revealed)
+        for link in revealed if boost else ():
+            link.boost = link.boost or boost
         self._queue.sift(allowed)
         # A link in memory that gained only evidence, as those of a menu do on every page, is stored when its sightings
         # reach a power of two. A crash loses the evidence since then, never a link.
-        due = (link for link, n in zip(links, sightings, strict=True) if link in changed or not n & (n - 1))
-        return [*due, *self._note_nofollow(outcome.link, page.links.nofollow if self._follows_links else [])]
+        to_store = (link for link, n in zip(links, sightings, strict=True) if link in changed or not n & (n - 1))
+        unfollowed = self._note_nofollow(outcome.link, page.links.nofollow if self._follows_links else [])
+        return Expansion([*to_store, *unfollowed], revealed)
 
     def close(self, url: str, twin: Link) -> list[Link]:
         """The page at `url` has been saved from `twin`, and needs no request of its own."""
@@ -148,6 +180,8 @@ class Frontier:
             self._closed.clear()
 
     def _learn(self, outcome: Outcome, revealed: list[Link]) -> None:
+        if outcome.link.due:  # the strategy did not choose it, and has learned from it once
+            return
         self._is_outdated |= self._strategy.learn(outcome, revealed)
         self._since_ranking += 1
         if self._is_outdated and SMALL + self._since_ranking * RANKED_A_PAGE >= len(self._queue.links):
@@ -159,7 +193,7 @@ class Frontier:
         parent, seen, waiting = outcome.link, page.links, self._queue.links
         rows = [row for row, key in enumerate(seen.ids) if key not in self._closed]
         others = self.find([key for row in rows if (key := seen.ids[row]) not in waiting])
-        steps, branches = (seen.cues[:, Cue.PAGER] == 0).tolist(), self._traps.branches(page)
+        steps, branches = (seen.cues[:, Cue.PAGER] + seen.cues[:, Cue.FEED] == 0).tolist(), self._traps.branches(page)
         links, changed = {}, set()
         for row in rows:
             key, depth = seen.ids[row], parent.depth + steps[row]
@@ -223,7 +257,7 @@ class Frontier:
     def _prioritise(self, links: Sequence[Link]) -> None:
         if links:
             for link, priority in zip(links, self._strategy.rank(links).tolist(), strict=True):
-                link.priority = priority + link.boost
+                link.priority = (link.due or priority) + link.boost
             if self._parked:
                 for link in links:
                     link.priority -= PARKED * (link.id in self._parked.get(link.host, ()))

@@ -1,6 +1,6 @@
 """One host: its robots.txt, its health, and how long it rests."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import inf
 
@@ -36,6 +36,7 @@ class Host:
     allows: Callable[[str], bool] | None = None  # its robots.txt, once read
     rules_expire: float = 0.0
     crawl_delay: float = 0.0
+    sitemaps: Sequence[str] = ()  # that it names, until they are queued
     refusal: Reason | None = None  # for all of its links
 
     answers: int = 0
@@ -63,6 +64,12 @@ class Host:
 
     def rest(self, until: float) -> None:
         self.next_at = max(self.next_at, until)
+
+    def book(self, now: float) -> float:
+        """Take the next turn, for a request that skips the frontier. Returns the seconds until then."""
+        turn = max(now, self.next_at)
+        self.rest(turn + max(self.delay, self.crawl_delay, self.penalty))
+        return turn - now
 
     def succeed(self, latency: float, now: float) -> None:
         self.latency = latency if not self.answers else 0.7 * self.latency + 0.3 * latency

@@ -5,7 +5,9 @@ from collections import Counter
 from functools import lru_cache
 from urllib.parse import unquote
 
-from topiccrawl.frontier.link import Link
+from topiccrawl.frontier.link import REFRESH_BOOST, Link
+from topiccrawl.frontier.strategies.feeds import are_feeds
+from topiccrawl.logins.doors import is_logout
 from topiccrawl.options import Options
 from topiccrawl.reasons import Reason
 from topiccrawl.topic import Topic
@@ -15,7 +17,7 @@ _NOT_PAGES = re.compile(
     r"""[^?]*/[^/?]*\.(?: jpe?g|png|gif|webp|avif|bmp|ico|svg|tiff?|psd|heic|eps
                         | mp[34g]|mpeg|m4[av]|avi|mov|mkv|web[ma]|wm[av]|flv|flac|wav|og[gv]|aac|rmvb|swf|m3u8
                         | zip|rar|7z|tar|t?gz|bz2|xz|zst|iso|img|dmg|exe|msi|apk|ipa|deb|rpm|jar|whl|bin|torrent
-                        | pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|wps|epub|mobi|caj|csv
+                        | doc|xlsx?|pptx?|od[tsp]|rtf|wps|epub|mobi|caj|csv
                         | css|woff2?|ttf|otf|eot )(?:\?|$)
       | [^?]*/(?:js|scripts?|static|assets|dist)/[^?]*\.js(?:\?|$)   # /wiki/Node.js is a page
     """,
@@ -31,8 +33,7 @@ class Limits:
         self._deny = [re.compile(pattern) for pattern in topic.deny_urls]
         self._seeds = frozenset(topic.named_urls)
         self._in_domains = lru_cache(maxsize=2**14)(self._look_up_domain)
-        self.site_requests = site_requests
-        """Requests to each site, answered or on their way."""
+        self._site_requests = site_requests
 
     def out_of_scope(self, url: str) -> Reason | None:
         """What the URL alone shows. A seed is in scope because the user named it."""
@@ -54,18 +55,22 @@ class Limits:
         """What keeps a link out of the queue."""
         if reason := self.out_of_scope(link.url):
             return reason
-        if link.request is None and not link.is_seed and _NOT_PAGES.match(link.url, len(link.host)):
-            return Reason.FILE_TYPE
+        if link.request is None and not link.is_seed:
+            if _NOT_PAGES.match(link.url, len(link.host)) and not are_feeds([link]):
+                return Reason.FILE_TYPE
+            if is_logout(link.url, link.anchor):
+                return Reason.LOGOUT
         return self._too_far(link)
 
     def at_turn(self, link: Link) -> Reason | None:
         """What keeps a link from being fetched now."""
-        if not link.boost and 0 <= link.priority < self._options.min_priority:
+        is_ranked = link.boost in (0, REFRESH_BOOST) and not link.due
+        if is_ranked and 0 <= link.priority - link.boost < self._options.min_priority:
             return Reason.LOW_PRIORITY
         return self.on_arrival(link)
 
     def site_is_full(self, url: str) -> bool:
-        return 0 < self._options.site_max_pages <= self.site_requests[site(url)]
+        return 0 < self._options.site_max_pages <= self._site_requests[site(url)]
 
     def _too_far(self, link: Link) -> Reason | None:
         if 0 < self._options.depth_limit < link.depth:

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from topiccrawl.evidence import NO_EVIDENCE, NO_TRAITS
 
+REFRESH_BOOST = 1  # revisits and new links go ahead of what the first crawl left waiting
 SEED_BOOST = 2  # ahead of any link that a strategy ranks
 
 Rank = tuple[float, int]
@@ -37,6 +38,7 @@ class Link:
     branch: int = 0  # see traps.py
     traits: bytes = NO_TRAITS
     request: bytes | None = None  # as JSON, if a spider yielded it
+    due: float = 0.0  # while it waits to be fetched again: its priority, in place of the strategy's
 
     @property
     def rank(self) -> Rank:

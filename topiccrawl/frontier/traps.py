@@ -28,7 +28,7 @@ class Traps(Learner):
         self._stale: Counter[int] = Counter()
 
     def is_dry(self, link: Link) -> bool:
-        return self._stale[link.branch] >= DRY
+        return self._stale[link.branch] >= DRY and not link.due
 
     def branches(self, page: Reading) -> list[int]:
         """That of each of the page's links."""
@@ -53,7 +53,7 @@ class Traps(Learner):
         return unseen > 0
 
     def count_stale(self, link: Link) -> None:
-        if link.branch:
+        if link.branch and not link.due:
             self._stale[link.branch] += 1
 
     def revive(self, link: Link) -> None:

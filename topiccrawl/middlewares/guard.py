@@ -7,7 +7,7 @@ from scrapy import Request
 from scrapy.exceptions import CannotResolveHostError
 from twisted.internet.error import DNSLookupError, TimeoutError
 
-from topiccrawl.component import Component, visit_of
+from topiccrawl.component import Component, is_foreign, visit_of
 from topiccrawl.network.addresses import FAKE_ADDRESSES, Address, endpoint, is_public, literal
 from topiccrawl.network.resolver import GuardedResolver, PrivateAddressError, look_up
 from topiccrawl.reasons import Reason
@@ -28,7 +28,7 @@ class GuardMiddleware(Component):
             address = await _address_of(name)
         if address is None or is_public(address):
             return
-        if await self._allows(name, port, address):
+        if await self._allows(name, port, address) and (address in FAKE_ADDRESSES or not is_foreign(request)):
             GuardedResolver.approved.add((name, address))
             return
         if visit := visit_of(request):

@@ -5,6 +5,7 @@ from scrapy.exceptions import IgnoreRequest
 
 from topiccrawl.component import Component, visit_of
 from topiccrawl.failures import describe
+from topiccrawl.logins.doors import is_logout
 from topiccrawl.reasons import Reason
 from topiccrawl.urls import resolve
 
@@ -21,11 +22,14 @@ class LimitsMiddleware(Component):
         if visit := visit_of(request):
             if reason := self.crawl.limits.at_turn(visit.link):
                 self.crawl.skip(visit, reason)
-        elif not self.crawl.has_budget:
+        elif self.crawl.budget.left <= 0:
             reason = Reason.BUDGET
+        elif not (url := resolve(request.url)):
+            reason = Reason.FILE_TYPE
+        elif "for_page" in request.meta:  # a page's images and scripts are often on another domain
+            reason = Reason.LOGOUT if is_logout(url) else None
         else:
-            url = resolve(request.url)
-            reason = self.crawl.limits.out_of_scope(url) if url else Reason.FILE_TYPE
+            reason = self.crawl.limits.out_of_scope(url)
         if reason:
             raise IgnoreRequest(reason)
 

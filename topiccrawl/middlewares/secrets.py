@@ -2,10 +2,11 @@
 
 from functools import cached_property
 
+from pydantic import SecretStr
 from scrapy import Request
 
-from topiccrawl.component import Component
-from topiccrawl.urls import origin, resolve
+from topiccrawl.component import Component, is_foreign
+from topiccrawl.urls import origin, resolve, with_upgrade
 
 _HARMLESS = (b"Accept", b"User-Agent", b"Referer", b"Content-", b"Cache-Control", b"Connection", b"Proxy-", b"Sec-")
 
@@ -19,28 +20,36 @@ class SecretsMiddleware(Component):
     def process_request(self, request: Request) -> None:
         host = origin(resolve(request.url) or request.url)
         first = next(iter(request.meta.get("redirect_urls", [])), request.url)
-        is_home = first is request.url or host in _with_upgrade(origin(resolve(first) or first))
+        is_home = first is request.url or host in with_upgrade(origin(resolve(first) or first))
+        for name in request.meta.pop("host_headers", ()):  # a redirect has copied them
+            request.headers.pop(name, None)
         for name in list(request.headers):
             is_trusted = host in self._seed_hosts if name.title() in self._default_headers else is_home
             if not is_trusted and not name.title().startswith(_HARMLESS):
                 del request.headers[name]
-        if authorization := self._authorizations.get(host):
-            request.headers["Authorization"] = authorization
+        if is_foreign(request):
+            request.meta["dont_merge_cookies"] = True
+            for name in {b"Authorization", b"Cookie", *self._default_headers}:
+                if not name.startswith(_HARMLESS):
+                    request.headers.pop(name, None)
+            return
+        if headers := self._host_headers.get(host):
+            request.headers.update({name: value.get_secret_value() for name, value in headers.items()})
+            request.meta["host_headers"] = list(headers)
+        # Scrapy's own cookies would replace the user's header.
+        if "Cookie" in map(str.title, headers or ()):
+            request.meta["dont_merge_cookies"] = request.meta["has_own_cookie"] = True
+        elif request.meta.pop("has_own_cookie", False):
+            del request.meta["dont_merge_cookies"]
 
     @cached_property
     def _seed_hosts(self) -> set[str]:
-        return {host for seed in self.crawl.job.topic.seeds for host in _with_upgrade(origin(seed))}
+        return {host for seed in self.crawl.job.topic.seeds for host in with_upgrade(origin(seed))}
 
     @cached_property
     def _default_headers(self) -> set[bytes]:
         return {name.encode().title() for name in self.crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")}
 
     @cached_property
-    def _authorizations(self) -> dict[str, str]:
-        logins = self.crawl.job.topic.logins.items()
-        return {host: login.get_secret_value() for seed_host, login in logins for host in _with_upgrade(seed_host)}
-
-
-def _with_upgrade(host: str) -> tuple[str, str]:
-    """What may go to a host in the clear may also go there encrypted."""
-    return host, host.replace("http://", "https://", 1)
+    def _host_headers(self) -> dict[str, dict[str, SecretStr]]:
+        return self.crawl.job.topic.host_headers

@@ -1,6 +1,8 @@
-"""The pages that are not content: stubs, lists, soft 404s and walls."""
+"""The pages that are not content: stubs, lists, soft 404s, walls and empty shells."""
 
 import re
+
+from turbohtml import Document
 
 from topiccrawl.page.dom import size
 from topiccrawl.page.main_text import MainText
@@ -39,6 +41,19 @@ _WALL_TEXT = re.compile(
     re.IGNORECASE,
 )
 _LIST_URL = re.compile(r"\b(?:tags?|categor(?:y|ies)|archives?|list|search|topics?)(?:/[^/]*)?/?(?:\.\w+)?(?:\?|$)")
+_MOUNT_POINTS = "#app, #root, #__next, #__nuxt, app-root, [ng-view], [data-reactroot]"
+_WAITING = re.compile(
+    r"\bloading\b|(?:enable|requires?) javascript|加载中|載入中|正在加载|启用.?javascript|\{\{.+\}\}", re.I
+)
+
+
+def is_shell(document: Document, main: MainText) -> bool:
+    """For a page that has scripts: it waits for them to give it a text."""
+    own = size(main.text)
+    if own > MAX_STUB:
+        return False
+    is_unmounted = any(not point.text.strip() for point in document.select(_MOUNT_POINTS))
+    return not own or bool(_WAITING.search(main.text)) or (is_unmounted and own <= MAX_INTRODUCTION)
 
 
 def kind_of(title: str, main: MainText, url: str, *, forwards: bool, paged: bool, dated: bool) -> Reason | None:

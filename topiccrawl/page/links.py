@@ -4,31 +4,21 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from turbohtml import Document, Element
 
 from topiccrawl.page import scripts
 from topiccrawl.page.dom import BLOCKS, entry, name, one_line
+from topiccrawl.page.page import MAX_ANCHOR, MAX_CONTEXT, Anchor
 from topiccrawl.page.pagers import is_pager
 from topiccrawl.urls import origin, resolve
 
-MAX_ANCHOR = 200
-MAX_CONTEXT = 1000
-
 LINKS = "a[href], area[href], [onclick], [data-href], option[value*=htm], option[value^='/']"
+_FEEDS = "link[href]:is([type*=rss i], [type*=atom i], [type*='feed+json' i], [rel=sitemap i])"
+_FEED_URL = re.compile(r"(?:/(?:feed|rss|atom)/?|\.(?:rss|atom)|/[^/]*(?:sitemap|feed|rss|atom)[^/]*\.xml(?:\.gz)?)$")
 _REFRESH = re.compile(r"""^\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 
 _resolve_cached = lru_cache(maxsize=2**13)(resolve)
-
-
-class Anchor(NamedTuple):
-    url: str
-    text: str
-    context: str = ""  # the paragraph or list entry around the link
-    block: str = ""  # the tags and classes that lead to it: the same on every page of a template
-    pager: bool = False
-    nofollow: bool = False
 
 
 class LinkFinder:
@@ -57,9 +47,14 @@ class LinkFinder:
                     is_pager(element, text, target, self._url),
                     "nofollow" in (element.attr("rel") or "").lower(),
                 )
-                yield Anchor(
-                    target, text, context, f"{name(element)} {' '.join(element.attrs)} {block}", pager, nofollow
-                )
+                block = f"{name(element)} {' '.join(element.attrs)} {block}"
+                yield Anchor(target, text, context, block, pager, nofollow, _is_feed(target))
+
+    def feeds(self) -> Iterator[Anchor]:
+        """Those that the page's head announces."""
+        for element in self._document.select(_FEEDS):
+            if target := self.resolve(element.attr("href") or "#"):
+                yield Anchor(target, one_line(element.attr("title") or "")[:MAX_ANCHOR], block="head", feed=True)
 
     def in_script(self, script: str) -> Iterator[Anchor]:
         for target in filter(None, map(self.resolve, scripts.pager_targets(script, self._url))):
@@ -86,6 +81,11 @@ class LinkFinder:
             context = one_line(" ".join(islice(entry(block).strings, 100))[: 2 * MAX_CONTEXT])[:MAX_CONTEXT]
             self._surroundings[block] = context, f"{name(block)} {self._paths[block.parent]}"
         return self._surroundings[block]
+
+
+@lru_cache(maxsize=2**13)
+def _is_feed(url: str) -> bool:
+    return bool(_FEED_URL.search(url))
 
 
 def _hrefs(element: Element) -> list[str]:

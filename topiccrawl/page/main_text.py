@@ -7,7 +7,7 @@ from typing import NamedTuple
 from resiliparse.extract.html2text import extract_plain_text
 from turbohtml import Document, Element, Node, Text
 
-from topiccrawl.page.dom import letters
+from topiccrawl.page.dom import letters, size
 from topiccrawl.page.teasers import remove_teasers
 
 # The text is taken from the smallest element that holds this share of the prose. A thread's is spread over its posts.
@@ -26,6 +26,9 @@ _FURNITURE = """
     [style*="display:none"], [style*="display: none"], .sidebar, #sidebar, .side, .footer, #footer, .nav, #nav,
     .menu, #menu, .breadcrumb, .copyright, .legal, [class*=disclaimer], [id*=disclaimer]
 """
+# A classified posting may be marked like an advert, so only a short one is taken out.
+_ADVERTS = ".ad, .ads, #ad, #ads, .advert, .advertisement, .adsbygoogle, .ad-banner, .ad-slot, .sponsor, .sponsored"
+MAX_ADVERT = 200  # bytes
 _PROSE = ".//text()[string-length(normalize-space(.)) > 9][not(ancestor::a or parent::h1 or parent::h2)]/.."
 _SENTENCE = re.compile(r"[，。！？；]|[,.!?](?:\s|$)")
 _SMALL_PRINT = re.compile(
@@ -59,6 +62,7 @@ class MainText(NamedTuple):
     text: str
     listed: int = 0  # the size of the lists of links that follow the heading, and were left out
     loose: bool = False  # nothing in the markup groups those lists with the heading and its text
+    container: Element | None = None
 
 
 def find_main_text(document: Document, heading: Element | None, url: str) -> MainText:
@@ -69,8 +73,8 @@ def find_main_text(document: Document, heading: Element | None, url: str) -> Mai
     thread = bool(_THREAD_URL.search(url) or document.select_one(_THREAD_MARKS))
     start = heading or body.select_one("h1") or body
     around = [node for node in (start, *start.ancestors) if isinstance(node, Element) and node.tag != "html"]
-    for element in body.select(_FURNITURE):
-        if element not in around:
+    for element in body.select(f"{_FURNITURE}, {_ADVERTS}"):
+        if element not in around and not (element.matches(_ADVERTS) and size(element.text) > MAX_ADVERT):
             element.extract()
     teasers = remove_teasers(body, around, url)
     weights = _weigh_prose(body, thread)
@@ -82,7 +86,7 @@ def find_main_text(document: Document, heading: Element | None, url: str) -> Mai
     text = extract_plain_text(container.inner_html, alt_texts=False, hidden_elements=True)
     home = next(iter(sections), body)
     lists = (amount for parent, amount in teasers.items() if parent == home or home in parent.ancestors)
-    return MainText(_tidy(text), sum(lists), home == body)
+    return MainText(_tidy(text), sum(lists), home == body, container)
 
 
 def _weigh_prose(body: Element, thread: bool) -> Weights:

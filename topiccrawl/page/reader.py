@@ -1,40 +1,30 @@
 """HTML to a Page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import turbohtml
 
 from topiccrawl.page import dates, scripts
 from topiccrawl.page.canonical import trusted_canonical
 from topiccrawl.page.dom import one_line
-from topiccrawl.page.kinds import kind_of
+from topiccrawl.page.kinds import is_shell, kind_of
 from topiccrawl.page.language import language_of
-from topiccrawl.page.links import LINKS, Anchor, LinkFinder
+from topiccrawl.page.links import LINKS, LinkFinder
 from topiccrawl.page.main_text import find_main_text
+from topiccrawl.page.media import find_media
+from topiccrawl.page.page import MAX_LINKS, NO_MEDIA, Anchor, Page
 from topiccrawl.page.titles import find_title
-from topiccrawl.page.wishes import robots_wishes
+from topiccrawl.page.wishes import heed_wishes, stated_wishes
 from topiccrawl.reasons import Reason
 
 MAX_TAGS = 1_000_000
-MAX_LINKS = 50_000
 MAX_DEPTH = 500  # the parser, like a browser, flattens what lies below 512
 _TOO_DEEP = "/*" * MAX_DEPTH
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
-    url: str
-    title: str
-    text: str
-    language: str | None
-    published: str | None
-    kind: Reason | None  # None for content that may be saved
-    links: list[Anchor]
-    canonical: str | None
-
-
-def read_page(html: str, url: str, encoding: str = "utf-8", robots: Sequence[str] = ()) -> Page | Reason:
+def read_page(
+    html: str, url: str, encoding: str = "utf-8", robots: Sequence[str] = (), *, with_media: bool = False
+) -> Page | Reason:
     """`robots` are the X-Robots-Tag headers. Gives a Reason for a page that is past a limit."""
     if html.count("<") > MAX_TAGS:
         return Reason.TOO_COMPLEX
@@ -42,15 +32,16 @@ def read_page(html: str, url: str, encoding: str = "utf-8", robots: Sequence[str
     elements = document.select(LINKS)
     if len(elements) > MAX_LINKS or _is_too_deep(document):
         return Reason.TOO_COMPLEX
-    wishes = robots_wishes(document, robots)
+    wishes = [*robots, *stated_wishes(document)]
     finder = LinkFinder(document, url, encoding)
     code = [script.text for script in document.select("script:not([src], [type*=json])")]
     published = dates.stated_date(document)
     canonical = document.select_one("link[rel=canonical i]")
+    scripted = bool(code or document.select_one("script[src]"))
     document.remove("script, style, template")
 
     links = [*finder.in_markup(elements), *(link for script in code for link in finder.in_script(script))]
-    frames = list(finder.frames())
+    frames, feeds = list(finder.frames()), list(finder.feeds())
     redirects = [target for script in code for target in map(finder.resolve, scripts.redirects(script)) if target]
     title, heading = find_title(document)
     published = published or (dates.byline_date(heading) if heading else None)
@@ -60,21 +51,26 @@ def read_page(html: str, url: str, encoding: str = "utf-8", robots: Sequence[str
 
     paged = any(link.pager for link in links)
     kind = kind_of(title, main, url, forwards=bool(frames or redirects), paged=paged, dated=bool(published))
+    if scripted and kind in (None, Reason.NO_TEXT) and is_shell(document, main):
+        kind = Reason.SHELL
     if kind == Reason.STUB:  # on other pages, a script's redirect waits for a click or for a phone
         links = [link._replace(pager=True) for link in (*links, *(Anchor(target, title) for target in redirects))]
-    links = [] if kind in (Reason.MISSING, Reason.WALL) else links + frames
+    links = [] if kind in (Reason.MISSING, Reason.WALL) else links + frames + feeds
     if len(links) > MAX_LINKS:
         return Reason.TOO_COMPLEX
-    return Page(
+    page = Page(
         url=url,
         title=title,
         text=main.text,
         language=language_of(f"{title} {main.text}"),
         published=None if kind else published,
-        kind=kind or (Reason.NOINDEX if wishes.noindex else None),
-        links=[link._replace(nofollow=True) for link in links] if wishes.nofollow else links,
+        kind=kind,
+        links=links,
         canonical=trusted_canonical(finder.resolve(canonical.attr("href") or "#"), url) if canonical else None,
+        media=find_media(main.container, links, finder.resolve) if with_media else NO_MEDIA,
+        html=html,
     )
+    return heed_wishes(page, wishes)
 
 
 def _is_too_deep(document: turbohtml.Document) -> bool:

@@ -5,8 +5,7 @@ import re
 from turbohtml import Document, Element
 
 from topiccrawl.page.dom import one_line, size
-
-MAX_TITLE = 300
+from topiccrawl.page.page import MAX_TITLE
 
 _SEPARATOR = re.compile(
     r"\s+(?:[-–—·•»/]|::|--|——)\s+|\s*[|｜丨]\s*|_(?![a-z0-9])|(?<![ -~])(?:_|-{1,2})|-{1,2}(?![ -~])"

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 from turbohtml import Document
+
+from topiccrawl.page.page import Page
+from topiccrawl.reasons import Reason
 
 AGENT = "topiccrawl"
 
@@ -12,18 +15,21 @@ _METAS = f"meta[name=robots i], meta[name={AGENT} i]"
 _ADDRESSEE = re.compile(r"(?!max-|unavailable_after)([a-z][\w-]*)\s*:(.*)")
 
 
-class Wishes(NamedTuple):
-    noindex: bool
-    nofollow: bool
+def stated_wishes(document: Document) -> list[str]:
+    return [meta.attr("content") or "" for meta in document.select(_METAS)]
 
 
-def robots_wishes(document: Document, headers: Sequence[str]) -> Wishes:
+def heed_wishes(page: Page, wishes: Sequence[str]) -> Page:
     words: set[str] = set()
-    for value in (*headers, *(meta.attr("content") or "" for meta in document.select(_METAS))):
+    for value in wishes:
         agent = AGENT
         for rule in map(str.strip, re.split("[,;]", value.lower())):
             if addressed := _ADDRESSEE.match(rule):  # "googlebot: noindex, nofollow" is not meant for this crawler
                 agent, rule = addressed.groups()
             if agent == AGENT and ":" not in rule:
                 words.update(rule.split())
-    return Wishes(bool(words & {"noindex", "none"}), bool(words & {"nofollow", "none"}))
+    if words & {"noindex", "none"}:
+        page = replace(page, kind=page.kind or Reason.NOINDEX)
+    if words & {"nofollow", "none"}:
+        page = replace(page, links=[link._replace(nofollow=True) for link in page.links])
+    return page

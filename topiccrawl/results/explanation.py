@@ -61,13 +61,15 @@ def _find(archive: Archive, url: str) -> Link | None:
 def _fate(archive: Archive, link: Link, fetches: list[Fetch]) -> str:
     if link.reason:
         return f"Not fetched: {link.reason}."
-    if link.state != State.DONE:
+    if link.state != State.DONE and not link.due:
         ahead = sum(count for priority, count in archive.waiting() if priority > round(link.priority, 3))
         return f"Waiting, behind about {ahead:,} better links. A larger max_pages may reach it."
-    last = fetches[-1]
+    last = next((fetch for fetch in reversed(fetches) if fetch.verdict != Reason.UNCHANGED), fetches[-1])
     if last.verdict == Reason.SAVED:
         return "Saved."
-    return f"Not saved: {last.verdict}{f' ({unquote(last.detail)})' if last.detail else ''}."
+    was_saved = any(fetch.verdict == Reason.SAVED for fetch in fetches)
+    cause = f"{last.verdict}{f' ({unquote(last.detail)})' if last.detail else ''}"
+    return f"Saved earlier. Its last request: {cause}." if was_saved else f"Not saved: {cause}."
 
 
 def _way(archive: Archive, link: Link) -> list[str]:

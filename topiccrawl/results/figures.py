@@ -24,12 +24,12 @@ class Figures(NamedTuple):
     def of(cls, crawl: Crawl) -> Self:
         budget, speed = crawl.job.max_pages, crawl.pace.speed
         return cls(
-            crawl.answered,
+            crawl.budget.answered,
             budget,
             crawl.verdicts[Reason.SAVED],
             round(crawl.pace.harvest, 2),
             round(speed, 2),
-            round(max(budget - crawl.answered, 0) / speed) if budget and speed else None,
+            round(max(budget - crawl.budget.answered, 0) / speed) if budget and speed else None,
             list(crawl.pace.titles),
             troubles(crawl),
         )

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from time import monotonic
 
+from topiccrawl.browser.needs import INSTALL
 from topiccrawl.crawl import Crawl
 from topiccrawl.reasons import Reason, Stop
+from topiccrawl.urls import site
 
 SHOWN = 5  # of a long list of hosts or seeds
 SHOWN_KEYWORDS = 40
@@ -21,7 +23,7 @@ _ADVICE: dict[str, str] = {
     Reason.NOT_REQUIRED: "Pages lack a word in `require`: all of those must occur in a page's title or main text.",
     Reason.EXCLUDED: "Pages have a word in `exclude`: one occurrence drops a page.",
     Reason.TOO_OLD: "Pages are dated before `since`: try an earlier date.",
-    Reason.NO_TEXT: "Pages have no text: the site may build them with scripts.",
+    Reason.NO_TEXT: "Pages have no text: they may be images, or built by scripts that robots.txt forbids.",
     Reason.LIST: "Lists are followed but not saved: a larger max_pages may reach their articles.",
     Reason.OFF_SITE: "Links lead outside allowed_domains: add the domains that you want.",
     Reason.URL_RULE: "allow_urls or deny_urls refuses links: list pages must be allowed too, as they lead to the rest.",
@@ -43,10 +45,14 @@ def opening(crawl: Crawl) -> Iterator[str]:
     if topic.seeds:
         yield f"Seeds: {_some(topic.seeds)}"
     yield f"Domains: {_some(sorted(topic.domains)) or 'the whole web'}"
-    if crawl.answered:
-        yield f"Resuming {crawl.job.out}: fetched {crawl.answered:,}, saved {crawl.verdicts[Reason.SAVED]:,}."
-        if crawl.changes:
-            yield f"Changed since the last run: {'; '.join(crawl.changes)}. Earlier pages change only by `rescore`."
+    if logins := sorted({*(cookie.domain for cookie in topic.cookies), *topic.headers, *topic.logins}):
+        yield f"Logins: {_some(logins)}"
+    if crawl.round.is_refresh:
+        yield f"Refresh {crawl.round.number} of {crawl.job.out}."
+    elif crawl.budget.answered:
+        yield f"Resuming {crawl.job.out}: fetched {crawl.budget.answered:,}, saved {crawl.verdicts[Reason.SAVED]:,}."
+    if crawl.changes and (crawl.round.is_refresh or crawl.budget.answered):
+        yield f"Changed since the last run: {'; '.join(crawl.changes)}. Earlier pages change only by `rescore`."
 
 
 def troubles(crawl: Crawl) -> str:
@@ -62,22 +68,43 @@ def summary(crawl: Crawl, stop: str) -> str:
     if crawl.database.fault:
         return f"error: {crawl.database.fault}"
     saved, skipped = crawl.verdicts[Reason.SAVED], crawl.database.links.skipped()
-    lines = [f"Fetched {crawl.answered:,}, saved {saved:,}. Stopped because {_STOPS.get(stop, stop)}."]
-    blocked = _some(crawl.database.blocked_sites())
-    blocked_line = [f"Blocked by a login or a bot check: {blocked}"] if blocked else []
-    if crawl.answered == crawl.answered_before and stop in (Stop.FINISHED, Stop.MAX_PAGES):
-        lines.insert(0, "This crawl was already finished, so nothing was fetched.")
+    lines = [f"Fetched {crawl.budget.answered:,}, saved {saved:,}. Stopped because {_STOPS.get(stop, stop)}."]
+    obstacles = list(_obstacles(crawl, skipped))
+    if crawl.round.is_refresh:
+        changed = crawl.round.new_versions
+        lines.append(f"New: {saved - changed:,}. Changed: {changed:,}. Gone: {crawl.verdicts[Reason.GONE]:,}.")
+    elif crawl.budget.answered == crawl.budget.answered_before and stop in (Stop.FINISHED, Stop.MAX_PAGES):
+        lines.insert(0, "This crawl was already finished, so nothing was fetched. -a refresh=1 looks for new pages.")
     if crawl.is_barren and stop in set(Stop):
-        lines = [f"Fetched {crawl.answered:,}, saved 0. No seed gave a page. Check the seeds and the network:"]
+        lines = [f"Fetched {crawl.budget.answered:,}, saved 0. No seed gave a page. Check the seeds and the network:"]
         lines += [f"  {url}: {cause}" for url, cause in islice(seed_failures(crawl), 4 * SHOWN)]
-        return "\n".join(lines + blocked_line)
+        return "\n".join(lines + obstacles)
     dropped = Counter({verdict: n for verdict, n in crawl.verdicts.items() if verdict != Reason.SAVED})
     details = {"Not saved": _counts(dropped), "Not fetched": _counts(skipped), "Unreachable": troubles(crawl)}
-    lines += [f"{label}: {text}" for label, text in details.items() if text] + blocked_line
-    if not saved:
+    lines += [f"{label}: {text}" for label, text in details.items() if text] + obstacles
+    if not saved and not crawl.round.is_refresh:
         lines += ["Nothing was saved.", *(f"  {advice}" for advice in _advice(crawl, dropped + skipped))]
     out = crawl.job.out.resolve()
     return "\n".join([*lines, f"Pages: {out / 'pages.jsonl'}", f"Report: {out / 'report.html'}"])
+
+
+def _obstacles(crawl: Crawl, skipped: Counter[str]) -> Iterator[str]:
+    if blocked := _some(crawl.database.blocked_sites()):
+        yield f"Blocked by a login or a bot check: {blocked}"
+    if skipped[Reason.LOGIN]:
+        yield (
+            f"The login has expired, or is refused, at {_some(_sites(crawl, Reason.TURNED_AWAY))}. "
+            f"Renew it: the same command then fetches the {skipped[Reason.LOGIN]:,} links that wait."
+        )
+    if crawl.verdicts[Reason.SHELL] and (shells := _some(_sites(crawl, Reason.SHELL))):
+        advice = "TOPIC_BROWSER is never" if crawl.options.browser == "never" else INSTALL
+        yield f"These sites build pages with scripts, and need a browser: {shells}. {advice}."
+
+
+def _sites(crawl: Crawl, verdict: Reason) -> list[str]:
+    return [
+        name for name, _ in Counter(site(fetch.url) for fetch in crawl.database.last_fetches(verdict)).most_common()
+    ]
 
 
 def seed_failures(crawl: Crawl) -> Iterator[tuple[str, str]]:

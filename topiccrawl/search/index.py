@@ -43,7 +43,8 @@ def _schema() -> tantivy.Schema:
     fields.add_text_field("units", tokenizer_name="whitespace")
     for name in ("title", "text"):
         fields.add_text_field(name, tokenizer_name="whitespace", index_option="freq")
-    fields.add_text_field("site", tokenizer_name="raw", index_option="basic")
+    for name in ("site", "page"):
+        fields.add_text_field(name, tokenizer_name="raw", index_option="basic")
     for name in ("crawl", "number", "published", "newness", "repeat"):
         fields.add_integer_field(name, indexed=name in ("crawl", "repeat"), fast=True)
     fields.add_float_field("weight", fast=True)
@@ -89,6 +90,7 @@ def _add_new_pages(index: tantivy.Index, archives: Sequence[Archive], crawl: int
             "title": title,
             "text": text,
             "site": site(page.url),
+            "page": f"{crawl} {page.link}",
             "crawl": crawl,
             "number": number,
             "newness": int(datetime.fromisoformat(page.fetched_at).timestamp()) * 2**24 + number % 2**24,
@@ -97,6 +99,8 @@ def _add_new_pages(index: tantivy.Index, archives: Sequence[Archive], crawl: int
         }
         with suppress(ValueError):
             fields["published"] = date.fromisoformat(str(page.line.get("published"))[:10]).toordinal()
+        if page.line.get("version", 1) != 1:
+            writer.delete_documents_by_term("page", fields["page"])
         writer.add_document(tantivy.Document.from_dict(fields, SCHEMA))
         if done % BATCH == 0 or done == len(numbers):
             writer.commit()

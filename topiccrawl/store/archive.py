@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import orjson
 
 from topiccrawl.errors import UserError, unknown
-from topiccrawl.frontier.link import State
+from topiccrawl.frontier.link import REFRESH_BOOST, State
 from topiccrawl.store.database import Database
 from topiccrawl.topic import Topic
 
 OUTPUT = Path("output")
+_PRIORITY = f"(priority - (boost = {REFRESH_BOOST}) * {REFRESH_BOOST})"
 
 
 def find_crawl(name: str) -> Path:
@@ -73,7 +74,7 @@ class Archive(Database):
         return [row[0] for row in self._db.execute("SELECT fetch FROM saved WHERE fetch > ? ORDER BY fetch", (number,))]
 
     def answers(self) -> list[Answer]:
-        query = """SELECT number, host, verdict, score, depth, priority FROM fetches JOIN links ON link = id
+        query = f"""SELECT number, host, verdict, score, depth, {_PRIORITY} FROM fetches JOIN links ON link = id
                    WHERE status ORDER BY number"""
         return list(map(Answer._make, self._db.execute(query)))
 
@@ -81,7 +82,8 @@ class Archive(Database):
         """How many links wait at each priority, to three places."""
         for state in (State.STORED, State.LEASED):
             query = (
-                f"SELECT CAST(priority * 1000 + 0.5 AS INT) AS p, count(*) FROM links WHERE state = {state} GROUP BY p"
+                f"SELECT CAST({_PRIORITY} * 1000 + 0.5 AS INT) AS p, count(*) FROM links "
+                f"WHERE state = {state} AND NOT due GROUP BY p"
             )
             yield from ((thousandths / 1000, count) for thousandths, count in self._db.execute(query))
 

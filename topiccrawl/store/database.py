@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from topiccrawl.frontier.link import Link
 from topiccrawl.reasons import Reason
 from topiccrawl.store.connection import connect, connect_to_read
+from topiccrawl.store.history import History, select_histories
 from topiccrawl.store.links import LinkTable
 from topiccrawl.store.pages import NO_EXTRAS, Extras, StoredPage, select_pages
 from topiccrawl.urls import site
@@ -32,6 +33,9 @@ class Fetch(NamedTuple):
     verdict: str
     detail: str | None = None
     score: float | None = None
+    round: int = 0
+    changed: bool = False
+    validators: str | None = None
 
 
 _FETCH_COLUMNS = ", ".join(Fetch._fields)
@@ -127,11 +131,21 @@ class Database:
         query = "SELECT line_end, line FROM saved JOIN pages USING (fetch) WHERE line_end > ? ORDER BY line_end"
         return ((end, zstandard.decompress(line)) for end, line in self._db.execute(query, (offset,)))
 
-    def site_requests(self) -> Counter[str]:
-        return Counter(site(url) for (url,) in self._db.execute("SELECT url FROM fetches WHERE status"))
+    def site_requests(self, first_round: int = 0) -> Counter[str]:
+        rows = self._db.execute("SELECT url FROM fetches WHERE status AND round >= ?", (first_round,))
+        return Counter(site(url) for (url,) in rows)
 
-    def verdicts(self) -> Counter[str]:
-        return Counter(dict(self._db.execute("SELECT verdict, count(*) FROM fetches GROUP BY verdict")))
+    def verdicts(self, first_round: int = 0) -> Counter[str]:
+        query = "SELECT verdict, count(*) FROM fetches WHERE round >= ? GROUP BY verdict"
+        return Counter(dict(self._db.execute(query, (first_round,))))
+
+    def histories(self) -> list[History]:
+        return select_histories(self._db)
+
+    def last_fetches(self, *verdicts: Reason) -> list[Fetch]:
+        """Those with one of these verdicts that were their link's last."""
+        later = "SELECT 1 FROM fetches AS later WHERE later.link = fetches.link AND later.attempt > fetches.attempt"
+        return self._fetches(f"WHERE verdict IN ({', '.join('?' * len(verdicts))}) AND NOT EXISTS ({later})", *verdicts)
 
     def has_pages(self) -> bool:
         return bool(self._db.execute("SELECT 1 FROM pages LIMIT 1").fetchone())
@@ -175,14 +189,16 @@ class Database:
     def blocked_sites(self) -> list[str]:
         """Those that refused the crawler, or asked for a login, at least as often as they gave a page."""
         query = """SELECT url, CASE WHEN status IN (401, 403, 412) OR verdict = ? THEN 1 ELSE -1 END FROM fetches
-                   WHERE status IN (401, 403, 412) OR score IS NOT NULL"""
+                   WHERE (status IN (401, 403, 412) OR score IS NOT NULL) AND verdict NOT IN (?, ?)"""
         balance: dict[str, int] = {}
-        for url, weight in self._db.execute(query, (Reason.WALL,)):
+        for url, weight in self._db.execute(query, (Reason.WALL, Reason.TURNED_AWAY, Reason.ERRAND)):
             balance[site(url)] = balance.get(site(url), 0) + weight
         return [name for name, total in balance.items() if total >= 0]
 
     def graph(self) -> Iterator[tuple[int, NDArray[np.int64]]]:
-        rows = self._db.execute("SELECT link, targets FROM pages JOIN fetches ON fetch = number")
+        """The links of each page's newest version."""
+        newest = "SELECT link, max(fetch) AS fetch FROM pages JOIN fetches ON fetch = number GROUP BY link"
+        rows = self._db.execute(f"SELECT link, targets FROM ({newest}) JOIN pages USING (fetch) ORDER BY fetch")
         return ((link, np.frombuffer(targets, "<i8")) for link, targets in rows)
 
     def _fetches(self, condition: str, *values: object) -> list[Fetch]:

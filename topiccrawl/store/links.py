@@ -11,11 +11,11 @@ from topiccrawl.frontier.link import Link, Rank, State
 from topiccrawl.reasons import Reason
 from topiccrawl.store.connection import Connection
 
-_COLUMNS = [field.name for field in fields(Link)]
-_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM links"
-_WRITE = f"""INSERT INTO links ({", ".join(_COLUMNS)}) VALUES ({", ".join("?" * len(_COLUMNS))})
-             ON CONFLICT (id) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _COLUMNS[1:])}"""
-_row = attrgetter(*_COLUMNS)
+COLUMNS = [field.name for field in fields(Link)]
+_SELECT = f"SELECT {', '.join(COLUMNS)} FROM links"
+_WRITE = f"""INSERT INTO links ({", ".join(COLUMNS)}) VALUES ({", ".join("?" * len(COLUMNS))})
+             ON CONFLICT (id) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in COLUMNS[1:])}"""
+_row = attrgetter(*COLUMNS)
 
 
 class LinkTable:
@@ -56,16 +56,28 @@ class LinkTable:
         rows = self._db.execute("SELECT reason, count(*) FROM links WHERE reason IS NOT NULL GROUP BY reason")
         return Counter(dict(rows))
 
-    def reconsider_skipped(self) -> None:
-        with self._db.transaction():
-            self._db.execute(
-                f"UPDATE links SET state = {State.STORED}, reason = NULL WHERE state = {State.SKIPPED} AND reason != ?",
-                (Reason.NOFOLLOW,),
-            )
+    def reconsider_skipped(self, only: Reason | None = None) -> None:
+        self._update(
+            f"state = {State.STORED}, reason = NULL",
+            f"state = {State.SKIPPED} AND reason {'=' if only else '!='} ?",
+            only or Reason.NOFOLLOW,
+        )
+
+    def reopen(self, ids: Sequence[int]) -> None:
+        condition = f"state = {State.DONE} AND id IN (SELECT value FROM json_each(?))"
+        self._update(f"state = {State.STORED}", condition, orjson.dumps(ids).decode())
+
+    def forget_revisits(self, below: float) -> None:
+        """Those that an earlier refresh has planned and not made. A list that it was reading on is still due."""
+        condition = f"id IN (SELECT link FROM fetches) AND due > 0 AND (due < ? OR state = {State.SKIPPED})"
+        self._update(f"state = {State.DONE}, reason = NULL, due = 0", condition, below)
 
     def reopen_seeds(self) -> None:
+        self._update(f"state = {State.LEASED}, reason = NULL", "parent_url IS NULL")
+
+    def _update(self, change: str, condition: str, *values: object) -> None:
         with self._db.transaction():
-            self._db.execute(f"UPDATE links SET state = {State.LEASED}, reason = NULL WHERE parent_url IS NULL")
+            self._db.execute(f"UPDATE links SET {change} WHERE {condition}", values)
 
     def _select(self, condition: str, *values: object) -> list[Link]:
         return [Link(*row) for row in self._db.execute(f"{_SELECT} {condition}", values)]

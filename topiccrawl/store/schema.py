@@ -17,20 +17,22 @@ CREATE TABLE links (
     id INTEGER NOT NULL UNIQUE, url TEXT NOT NULL, host TEXT NOT NULL, found INTEGER NOT NULL,
     state INTEGER NOT NULL, reason TEXT, depth INTEGER NOT NULL, tunnel INTEGER NOT NULL,
     parent_url TEXT, anchor TEXT NOT NULL, priority REAL NOT NULL, boost INTEGER NOT NULL,
-    attempts INTEGER NOT NULL, evidence BLOB NOT NULL, branch INTEGER NOT NULL, traits BLOB NOT NULL, request BLOB
+    attempts INTEGER NOT NULL, evidence BLOB NOT NULL, branch INTEGER NOT NULL, traits BLOB NOT NULL,
+    request BLOB, due REAL NOT NULL
 );
 CREATE INDEX links_stored ON links (host, priority DESC, found) WHERE state = 0;
 CREATE INDEX links_leased ON links (found) WHERE state = 1;
 CREATE INDEX links_skipped ON links (reason) WHERE reason IS NOT NULL;
 
--- Every request and its verdict. A status of 0 means that there was no answer.
+-- Every request and its verdict. A status of 0 means that there was no answer. The round is 0 in the first crawl,
+-- and one more in each refresh. A page has changed if a revisit found another text or new links.
 CREATE TABLE fetches (
     number INTEGER PRIMARY KEY, link INTEGER NOT NULL, attempt INTEGER NOT NULL, url TEXT NOT NULL,
     fetched_at TEXT NOT NULL, status INTEGER NOT NULL, verdict TEXT NOT NULL, detail TEXT, score REAL,
-    UNIQUE (link, attempt)
+    round INTEGER NOT NULL, changed INTEGER NOT NULL, validators TEXT, UNIQUE (link, attempt)
 );
 
--- Every page that was read: the ids of its links, and its line and Extras as Zstandard-compressed JSON.
+-- Each version of each page: the ids of its links, and its line and Extras as Zstandard-compressed JSON.
 CREATE TABLE pages (
     fetch INTEGER PRIMARY KEY REFERENCES fetches, targets BLOB NOT NULL, line BLOB NOT NULL, extras BLOB NOT NULL
 );

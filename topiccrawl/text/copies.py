@@ -19,15 +19,16 @@ MAX_COMPARED = 50_000  # characters; the time grows with the square
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _HAN = "\u3400-\u9fff"
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_CHANGES_BY_ITSELF = re.compile(
-    rf"""  (?:19|20)\d\d\s*[-/.年]\s*[01]?\d(?!\d)(?:\s*[-/.月]\s*[0-3]?\d(?!\d)日?|月)? | \d\d?月\d\d?日
-         | (?:\d\d?\s)?{_MONTH}\s(?:\d\d?,?\s)?(?:19|20)\d\d | \d\d?:\d\d(?::\d\d)?
-         | (?:[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞贊]|[访訪][问問]|[评評][论論]
-             |views?|visitors?|visits|hits)\D{{0,6}}\d[\d,]*
-         | \d[\d,]{{0,12}}\s?(?:views|comments|likes|reads|人?次?(?:阅读|浏览))
-    """,
-    re.VERBOSE,
-)
+# For verbose patterns.
+MOMENT = rf"""
+      (?:19|20)\d\d\s*[-/.年]\s*[01]?\d(?!\d)(?:\s*[-/.月]\s*[0-3]?\d(?!\d)日?|月)? | \d\d?月\d\d?日
+    | (?:\d\d?\s)?{_MONTH}\s(?:\d\d?,?\s)?(?:19|20)\d\d | \d\d?:\d\d(?::\d\d(?:\.\d+)?)?
+"""
+COUNTER = r"""
+      (?:[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞贊]|[访訪][问問]|[评評][论論]|views?|visitors?|visits|hits)\D{0,6}\d[\d,]*
+    | \d[\d,]{0,12}\s?(?:views|comments|likes|reads|人?次?(?:阅读|浏览))
+"""
+_CHANGES_BY_ITSELF = re.compile(f"{MOMENT} | {COUNTER}", re.VERBOSE)
 PRICE = re.compile(r"[$£€¥]\s?\d[\d,.]*|\d[\d,.]{0,12}(?=\s?(?:k(?![a-z])|[元万萬室厅廳]|m2|平|pcm\b|per month|/月))")
 _FIELD = re.compile(
     r"^\W*(?!.{0,4}(?:[来來]源|作者|[编編][辑輯]|原文|[转轉][载載自]|出[处處]|[链鏈]接|[标標][题題]|source|author|editor|via|by|orig|http))"

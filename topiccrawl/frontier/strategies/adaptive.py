@@ -9,6 +9,7 @@ import numpy as np
 
 from topiccrawl.frontier.link import Link
 from topiccrawl.frontier.strategies.base import Outcome, Strategy
+from topiccrawl.frontier.strategies.feeds import Feeds, are_feeds
 from topiccrawl.frontier.strategies.kin import Kin
 from topiccrawl.frontier.strategies.predictor import Predictor
 from topiccrawl.frontier.strategies.signals import Belief, Features, features
@@ -52,7 +53,7 @@ class Adaptive(Strategy):
 
     def __init__(self, job: Job, options: Options) -> None:
         super().__init__(job, options)
-        self._profile, self._kin = Profile(), Kin()
+        self._profile, self._kin, self._feeds = Profile(), Kin(), Feeds()
         self._predictors = self._hit, self._lead, self._dead = [Predictor(field) for field in Belief._fields]
         self._batch: list[_Lesson] = []
         self._fetched = 0
@@ -65,9 +66,9 @@ class Adaptive(Strategy):
         import_module("sklearn.linear_model")
 
     def rank(self, links: Sequence[Link]) -> Floats:
-        known = features(links, self._profile, self._kin)
-        hit, lead, dead = (predictor.predict(known) for predictor in self._predictors)
-        priority = (hit + (1 - hit) * lead) * (1 - dead)
+        priority = self._promise(links)
+        if places := are_feeds(links):
+            priority[places] = self._feeds.rank([links[place] for place in places])
         if self._trials:
             on_trial = np.array([site(link.url) in self._trials for link in links])
             priority[on_trial] = 0.99 + 0.01 * priority[on_trial]
@@ -77,6 +78,11 @@ class Adaptive(Strategy):
         self._fetched += 1
         self._count_trial(site(outcome.link.url))
         page = outcome.page
+        if are_feeds([outcome.link]):
+            is_index = revealed and len(are_feeds(revealed)) == len(revealed)
+            if not is_index:
+                self._feeds.learn(outcome.link, self._promise(revealed))
+            return True
         words = page.body.vector if page and not page.refusal else None
         self._batch.append(_Lesson(outcome.link, outcome.confidence, page is None, words, revealed))
         if self._fetched % KIN_MEMORY == 0:
@@ -88,6 +94,8 @@ class Adaptive(Strategy):
         return True
 
     def explain(self, link: Link) -> dict[str, dict[str, float]]:
+        if are_feeds([link]):
+            return {"It is a feed or a sitemap, ranked by the best entries of the last ones like it": {}}
         known = features([link], self._profile, self._kin)
         hit, lead, dead = (float(predictor.predict(known)[0]) for predictor in self._predictors)
         heading = f"By all that it has learned since: {hit:.0%} relevant, {lead:.0%} leads to more, {dead:.0%} dead"
@@ -97,14 +105,21 @@ class Adaptive(Strategy):
         weights = {field: predictor.weights for field, predictor in zip(Belief._fields, self._predictors, strict=True)}
         trials = {"trial_sites": np.array(list(self._trials), str), "trials": np.array(list(self._trials.values()))}
         counts = {"fetched": np.array(self._fetched), "kin": self._kin.counts}
-        return weights | trials | counts | nested("profile", self._profile.memory())
+        parts = nested("profile", self._profile.memory()) | nested("feeds", self._feeds.memory())
+        return weights | trials | counts | parts
 
     def restore(self, memory: Memory) -> None:
         for field, predictor in zip(Belief._fields, self._predictors, strict=True):
             predictor.weights = memory[field]
         self._profile.restore(part("profile", memory))
+        self._feeds.restore(part("feeds", memory))
         self._fetched, self._kin.counts = int(memory["fetched"]), memory["kin"]
         self._trials = Counter(dict(zip(memory["trial_sites"].tolist(), memory["trials"].tolist(), strict=True)))
+
+    def _promise(self, links: Sequence[Link]) -> Floats:
+        known = features(links, self._profile, self._kin)
+        hit, lead, dead = (predictor.predict(known) for predictor in self._predictors)
+        return np.asarray((hit + (1 - hit) * lead) * (1 - dead))
 
     def _count_trial(self, name: str) -> None:
         if name in self._trials:

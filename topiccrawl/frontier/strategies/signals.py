@@ -42,6 +42,7 @@ SIGNALS = {
     "rich list": Belief(0, 2),
     "next part": Belief(6),
     "near a seed": Belief(0, 2.1),
+    "fresh": Belief(1),  # a guess: the recorded webs have no feeds
     "meaning": Belief(14, 6),
 }
 
@@ -95,6 +96,7 @@ def features(links: Sequence[Link], profile: Profile, kin: Kin) -> Features:
         "rich list": np.log1p(100 * evidence.mean(Cue.TRAIL)),
         "next part": best[:, Cue.PART],
         "near a seed": np.array([link.depth for link in links]).clip(min=1) ** -2.0,
+        "fresh": best[:, Cue.FRESH],
         "meaning": best[:, Cue.MEANING],
     }
     names = traits[:, : len(WEIGHED)]

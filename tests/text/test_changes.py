@@ -1,0 +1,27 @@
+import pytest
+
+from topiccrawl.text.changes import has_changed
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "changed"),
+    [
+        ("It is now 10:15 on Monday, 4 January 2027", "It is now 9:02 on Tuesday, 5 January 2027", False),
+        ("Page made 2027-01-04T10:15:07+08:00", "Page made 2027-01-05T09:02:44+08:00", False),
+        ("今天是2027年1月4日 星期一", "今天是2027年1月5日 星期二", False),
+        ("10:15", "09:02", False),
+        ("Posted today. 12 views", "Posted 2 days ago. 1,040 views", False),
+        ("发布于刚刚 浏览：12", "发布于3天前 浏览：980", False),
+        ("Advertisement: cheap flights", "Sponsored by Acme", False),
+        ("【广告】买房送车", "【广告】春节大促", False),
+        ("One  two.", "One\ntwo", False),
+        ("Rent: £900", "Rent: £950", True),
+        ("The interview is on 5 May 2027.", "The interview is on 9 May 2027.", True),
+        ("报名截止：2027-01-04 17:00:00", "报名截止：2027-02-04 17:00:00", True),
+        ("Ads manager wanted", "Ads director wanted", True),
+        ("Needs C", "Needs C++", True),
+        ("Now hiring 2 people", "Now hiring 3 people", True),
+    ],
+)
+def test_only_substance_is_a_change(before, now, changed):
+    assert has_changed(f"The same.\n{before}", f"The same.\n{now}") == changed

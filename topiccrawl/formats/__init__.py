@@ -1,0 +1,1 @@
+"""Whatever a server sends, made a Page: HTML, feeds, sitemaps, JSON and documents."""

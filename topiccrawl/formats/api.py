@@ -1,0 +1,91 @@
+"""JSON replies, such as the list behind a page: each URL is a link, and the fields beside it are its text."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+import orjson
+import turbohtml
+
+from topiccrawl.formats.entries import page_of_entries, without_markup
+from topiccrawl.page.dates import parse_date
+from topiccrawl.page.links import LINKS, LinkFinder
+from topiccrawl.page.page import MAX_ANCHOR, Anchor, Page
+from topiccrawl.reasons import Reason
+from topiccrawl.urls import resolve
+
+_CALLBACK = re.compile(r"\s*[\w$.]{1,100}\s*\((.*)\)[\s;]*", re.DOTALL)
+_URL = re.compile(r"(?:https?://|\.{0,2}/)[^\s<>]*[\w/][^\s<>]*")
+_RELATIVE = re.compile(r"[^\s<>:]*[/?][^\s<>]*|[\w-]+\.(?:s?html?|php|aspx?|jsp|pdf|docx)")
+_LINK_KEY = re.compile(r"ur[li]|link|href|path", re.IGNORECASE)
+_NEXT_KEY = re.compile(r"next", re.IGNORECASE)
+_NO_PAGE_KEY = re.compile(r"im(?:a?ge?)|(?<!to)pic|photo|thumb|logo|icon|avatar|(?<!dis)cover|^[@$]", re.IGNORECASE)
+_TITLE_KEYS = [re.compile(key, re.IGNORECASE) for key in ("title|headline|subject|标题|^bt$", "name|名称|label|text")]
+_DATE_KEY = re.compile(r"date|time|publi|created|posted|日期|时间", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(r"([?&](?:page(?:_?(?:no|num|number|index))?|(?:cur|current)_?page|pn|p)=)(\d{1,6})\b", re.I)
+_SECONDS = range(10**9, 4 * 10**9)
+
+
+def read_json(text: str, url: str) -> Page | Reason:
+    try:
+        reply = orjson.loads(call[1] if (call := _CALLBACK.fullmatch(text)) else text)
+    except orjson.JSONDecodeError:
+        return Reason.BROKEN
+    return page_of_entries(url, _with_next_page(_links(reply, url), url))
+
+
+def _with_next_page(links: Iterator[Anchor], url: str) -> Iterator[Anchor]:
+    """A list that does not name its next page is asked for the next number, until it has no entries."""
+    has_entries = has_pager = False
+    for link in links:
+        has_entries, has_pager = True, has_pager or link.pager
+        yield link
+    if has_entries and not has_pager:
+        following = _PAGE_NUMBER.sub(lambda number: f"{number[1]}{int(number[2]) + 1}", url, 1)
+        yield from [Anchor(following, "", block="next page", pager=True)] * (following != url)
+
+
+def _links(reply: Any, url: str) -> Iterator[Anchor]:
+    """A part with no text of its own, as {"links": {"self": ...}} is, has that of the record around it."""
+    pending: list[tuple[Any, str, Anchor]] = [(reply, "", Anchor(url, ""))]
+    while pending:
+        value, path, around = pending.pop()
+        key = path.rpartition(" ")[2]
+        if _NO_PAGE_KEY.search(key):
+            continue
+        if isinstance(value, dict):
+            record = _describe(value, key, around)
+            pending += [(part, f"{key} {name}", record) for name, part in reversed(value.items())]
+        elif isinstance(value, list):
+            pending += [(part, path, around) for part in reversed(value)]
+        elif isinstance(value, str) and "<a " in value:
+            document = turbohtml.parse(value)
+            yield from LinkFinder(document, url, "utf-8").in_markup(document.select(LINKS))
+        elif isinstance(value, str) and _is_link(path, value) and (target := resolve(value, url)):
+            yield around._replace(url=target, block=path, pager=bool(_NEXT_KEY.search(path)))
+
+
+def _is_link(path: str, value: str) -> bool:
+    is_named = _LINK_KEY.search(path) or _NEXT_KEY.search(path)
+    return bool(_URL.fullmatch(value) or (is_named and _RELATIVE.fullmatch(value)))
+
+
+def _describe(record: dict[str, Any], name: str, around: Anchor) -> Anchor:
+    # WordPress wraps a text as {"rendered": ...}.
+    fields = {key: value.get("rendered") if isinstance(value, dict) else value for key, value in record.items()}
+    texts = {key: text for key, text in fields.items() if isinstance(text, str) and text}
+    texts = {key: text for key, text in texts.items() if not _is_link(f"{name} {key}", text)}
+    if not texts:
+        return around
+    titles = (text for kind in _TITLE_KEYS for key, text in texts.items() if kind.search(key))
+    title = next(titles, None) or max(texts.values(), key=len)
+    dates = (_date(value) for key, value in fields.items() if _DATE_KEY.search(key))
+    context = without_markup(" ".join(texts.values()))
+    return Anchor("", without_markup(title, MAX_ANCHOR), context, date=next(filter(None, dates), None))
+
+
+def _date(value: object) -> str | None:
+    if isinstance(value, int) and (seconds := value if value in _SECONDS else value // 1000) in _SECONDS:
+        return datetime.fromtimestamp(seconds, UTC).date().isoformat()
+    return parse_date(value) if isinstance(value, str) else None

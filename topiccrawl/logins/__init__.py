@@ -1,0 +1,1 @@
+"""Crawling as a user who has logged in."""

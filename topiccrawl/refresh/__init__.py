@@ -1,0 +1,1 @@
+"""Revisiting a finished crawl for new and changed pages."""
