@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 
 from commands import timings
@@ -15,6 +15,7 @@ from watched import crawl, home_pages, write_topic
 
 HOSTS = 200
 WARM_UP, WINDOW = 10, 30  # seconds
+TURNS, TURN, SETTLED = 2, 3000, 400  # resumes, their pages, and those at each end that are not timed
 
 
 def polite_share(hosts: int, stalled: int) -> float:
@@ -31,25 +32,32 @@ def first_request() -> float:
         return crawl(web, write_topic(Path(folder), home_pages(web)), 1).first_request
 
 
-def long_crawl(strategy: str, pages: int, folder: Path) -> list[object]:
+def grow(strategy: str, pages: int, folder: Path) -> list[object]:
+    """A crawl of `pages` in `folder`, and one of a tenth of that inside it."""
     web, settings = Web(HOSTS), {"TOPIC_STRATEGY": strategy, "DOWNLOAD_DELAY": 0}
-    folder.mkdir()
-    topic, database = write_topic(folder, home_pages(web)), folder / "out/crawl.db"
-    run = crawl(web, topic, pages, **settings)
+    (folder / "small").mkdir(parents=True)
+    crawl(web, write_topic(folder / "small", home_pages(web)), pages // 10, **settings)
+    run, database = crawl(web, write_topic(folder, home_pages(web)), pages, **settings), folder / "out/crawl.db"
+    waiting = count(database, "links WHERE state < 2")
+    return [strategy, f"{waiting:,}", round(run.megabytes), f"{database.stat().st_size / pages / 1024:.1f}"]
+
+
+def go_on(strategy: str, folder: Path) -> list[object]:
+    """Both crawls are resumed in turns, as a machine's speed drifts."""
+    web, settings = Web(HOSTS), {"TOPIC_STRATEGY": strategy, "DOWNLOAD_DELAY": 0}
+    small, large = runs = [], []
+    for _ in range(TURNS):
+        for place, own in zip((folder / "small", folder), runs, strict=True):
+            own.append(crawl(web, place / "topic.toml", count(place / "out/crawl.db", "fetches") + TURN, **settings))
+    early, late = (mean(run.cpu_ms(SETTLED, TURN - SETTLED) for run in own) for own in (small, large))
+    speed = mean((TURN - 2 * SETTLED) / (run.answered[-SETTLED] - run.answered[SETTLED]) for run in large)
+    resume, memory = (max(getattr(run, name) for run in large) for name in ("first_request", "megabytes"))
+    return [strategy, f"{early:.1f}", f"{late:.1f}", round(speed), f"{resume:.1f}", round(memory)]
+
+
+def count(database: Path, rows: str) -> int:
     with closing(sqlite3.connect(database)) as db:
-        (waiting,) = db.execute("SELECT count(*) FROM links WHERE state < 2").fetchone()
-    resumed = crawl(web, topic, pages + 100, **settings)
-    early, late = (run.cpu_ms(end - pages // 20, end) for end in (pages // 10, pages))
-    figures = (
-        f"{figure:.1f}" for figure in (early, late, resumed.first_request, database.stat().st_size / pages / 1024)
-    )
-    return [
-        strategy,
-        round(pages / run.seconds),
-        f"{waiting:,}",
-        round(max(run.megabytes, resumed.megabytes)),
-        *figures,
-    ]
+        return db.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
 
 
 def commands(large: Path, small: Path) -> Iterator[list[str]]:
@@ -69,21 +77,22 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=100_000)
     parser.add_argument("--strategies", nargs="+", default=["adaptive", "pagerank"])
-    pages, strategies = vars(parser.parse_args()).values()
-    print_table(["", "Measured"], short_crawls())
-    cpu = (f"CPU ms a page at {end:,}" for end in (pages // 10, pages))
-    header = [
-        "Strategy",
-        "Pages a second",
-        "Links waiting",
-        "Memory, MB",
-        *cpu,
-        "Seconds to resume",
-        "crawl.db, KB a page",
-    ]
-    with TemporaryDirectory() as folder:
-        print_table(header, (long_crawl(name, pages, Path(folder, name)) for name in strategies))
-        print_table(["", "100 pages", f"{pages:,} pages"], commands(Path(folder, strategies[0]), Path(folder)))
+    parser.add_argument("--parts", nargs="+", default=["short", "grow", "resume", "commands"])
+    parser.add_argument("--folder", help="keeps the large crawls, for the later parts")
+    pages, strategies, parts, kept = vars(parser.parse_args()).values()
+    if "short" in parts:
+        print_table(["", "Measured"], short_crawls())
+    with TemporaryDirectory() as scratch:
+        folders = {name: Path(kept or scratch, name) for name in strategies}
+        if "grow" in parts:
+            header = ["Strategy", "Links waiting", "Memory, MB", "crawl.db, KB a page"]
+            print_table(header, (grow(name, pages, folder) for name, folder in folders.items()))
+        if "resume" in parts:
+            cpu = (f"CPU ms a page at {size:,}" for size in (pages // 10, pages))
+            header = ["Strategy", *cpu, "Pages a second there", "Seconds to resume", "Memory, MB"]
+            print_table(header, (go_on(name, folder) for name, folder in folders.items()))
+        if "commands" in parts:
+            print_table(["", "100 pages", f"{pages:,} pages"], commands(folders[strategies[0]], Path(scratch)))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-SIZE = 60_000
+SIZE = 120_000
 MAX_KEY = 24  # a longer text is unlikely to come again
 
 
