@@ -29,4 +29,4 @@ lint: .venv/.dev
 # About 90 minutes, on an idle machine. docs/benchmarks.md says what it needs.
 speed: .venv/.dev
 	$(BIN)/pip install --quiet --editable ".[benchmarks,browser,semantic]"
-	. $(BIN)/activate && for name in speed scale wide sources refresh; do python benchmarks/$$name.py || exit; done
+	. $(BIN)/activate && for name in speed scale wide sources refresh cluster; do python benchmarks/$$name.py || exit; done

@@ -30,7 +30,12 @@ def vocabulary(host: int) -> list[str]:
     return _CHINESE if host % 2 else _ENGLISH
 
 
-def page(host: int, number: int, hosts: int) -> str:
+def is_relevant(host: int, number: int, fertile: int = 1) -> bool:
+    """One host in `fertile` has the topic."""
+    return host % fertile == 0 and number % RELEVANT == 0
+
+
+def page(host: int, number: int, hosts: int, fertile: int = 1) -> str:
     """Every other host is in Chinese. Most links stay on their host, and a quarter of the relevant ones say so."""
     random = Random(host * PAGES_A_HOST + number)
     known = vocabulary(host)
@@ -41,11 +46,13 @@ def page(host: int, number: int, hosts: int) -> str:
 
     def link() -> str:
         target, home = random.randrange(PAGES_A_HOST), host if random.random() < 0.8 else random.randrange(hosts)
-        return f'<li><a href="{url(home, target)}">{words(5, target % (4 * RELEVANT) == 0)}</a></li>'
+        is_told = target % 4 == 0 and is_relevant(home, target, fertile)
+        return f'<li><a href="{url(home, target)}">{words(5, is_told)}</a></li>'
 
-    title = words(6, number % RELEVANT == 0)
+    on_topic = is_relevant(host, number, fertile)
+    title = words(6, on_topic)
     menu = "".join(f'<a href="{url(host, n)}">{known[n]}</a> ' for n in range(12))
-    text = "".join(f"<p>{words(WORDS, number % RELEVANT == 0)}{stop}</p>" for _ in range(PARAGRAPHS))
+    text = "".join(f"<p>{words(WORDS, on_topic)}{stop}</p>" for _ in range(PARAGRAPHS))
     return (
         f"<html><head><title>{title}</title></head><body><nav>{menu}</nav><article><h1>{title}</h1>{text}</article>"
         f"<aside><ul>{''.join(link() for _ in range(LINKS))}</ul></aside></body></html>"
@@ -55,7 +62,9 @@ def page(host: int, number: int, hosts: int) -> str:
 class Web:
     """`answered` holds the time of each page that was sent. The first `stalled` hosts never send one."""
 
-    def __init__(self, hosts: int, latency: float = 0.0, stalled: int = 0) -> None:
+    def __init__(self, hosts: int, latency: float = 0.0, stalled: int = 0, fertile: int = 1) -> None:
+        self.fertile = fertile
+        self.pages: list[tuple[int, int]] = []  # the host and the number of each that was sent
         self.hosts, self._latency, self._stalled = hosts, latency, stalled
         self.asked: list[float] = []
         self.answered: list[float] = []
@@ -72,7 +81,8 @@ class Web:
                 if target and int(target[1]) < self._stalled:
                     continue
                 await asyncio.sleep(self._latency)
-                body = page(int(target[1]), int(target[2] or 0), self.hosts).encode() if target else b""
+                self.pages += [(int(target[1]), int(target[2] or 0))] if target else []
+                body = page(*self.pages[-1], self.hosts, self.fertile).encode() if target else b""
                 head = f"HTTP/1.1 {'200 OK' if target else '404 Not Found'}\r\nContent-Length: {len(body)}\r\n"
                 writer.write(f"{head}Content-Type: text/html; charset=utf-8\r\n\r\n".encode() + body)
                 self.answered += [monotonic()] * bool(target)

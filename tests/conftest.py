@@ -1,11 +1,13 @@
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-pytest.register_assert_rewrite("tests.web")
+pytest.register_assert_rewrite("tests.web", "tests.redis_server")
+from tests.redis_server import Cluster, RedisServer  # noqa: E402
 from tests.web import Crawler, Site  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=200, database=None)
@@ -27,11 +29,30 @@ def serve():
 
 @pytest.fixture
 def crawl(tmp_path):
-    crawler = Crawler(tmp_path)
-    yield crawler
-    for process in crawler.processes:
-        process.kill()
-        process.wait()
+    with closing(Crawler(tmp_path)) as crawler:
+        yield crawler
+
+
+@pytest.fixture
+def redis(tmp_path):
+    if not shutil.which("redis-server"):
+        assert not os.environ.get("CI"), "redis-server is missing"
+        pytest.skip("needs redis-server on PATH")
+    server = RedisServer(tmp_path / "redis")
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def cluster(tmp_path, redis):
+    with closing(Cluster(tmp_path, redis)) as workers:
+        yield workers
+
+
+@pytest.fixture(params=["crawl", "cluster"], ids=["sqlite", "redis"])
+def either(request):
+    """A crawler with each store."""
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture

@@ -7,14 +7,15 @@ import subprocess
 import sys
 import sysconfig
 import venv
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.web import ENV, ROOT, Result, html, tree, wait_for
+from tests.redis_server import PASSWORD
+from tests.web import ENV, ROOT, Result, forest, html, scrapy, tree, wait_for
 
 PI = html("Raspberry Pi", "A Raspberry Pi is a small computer. The Raspberry Pi has GPIO pins for sensors and lamps.")
 
@@ -43,7 +44,7 @@ def python(tmp_path):
 
 
 class Scrapyd:
-    def __init__(self, python, folder):
+    def __init__(self, python, folder, env):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         self.url, self.folder = f"http://127.0.0.1:{port}/", folder
@@ -51,7 +52,8 @@ class Scrapyd:
         (folder / "scrapyd.conf").write_text(
             f"[scrapyd]\nbind_address = 127.0.0.1\nhttp_port = {port}\npoll_interval = 0.1"
         )
-        self.process = subprocess.Popen([python, "-m", "scrapyd"], cwd=folder, env=ENV, stdout=subprocess.DEVNULL)
+        with (folder / "scrapyd.log").open("w") as log:
+            self.process = subprocess.Popen([python, "-m", "scrapyd"], cwd=folder, env=env, stdout=log, stderr=log)
 
     def call(self, method, **values):
         with suppress(OSError):
@@ -69,19 +71,26 @@ class Scrapyd:
         return job, log
 
 
-@pytest.fixture
-def scrapyd(python, checkout, tmp_path):
-    daemon = Scrapyd(python, tmp_path / "scrapyd")
+@contextmanager
+def deployed(python, checkout, folder, env=ENV):
+    daemon = Scrapyd(python, folder, env)
     try:
         wait_for(lambda: daemon.call("daemonstatus"))
-        config = checkout / "scrapy.cfg"
-        config.write_text(config.read_text().replace("http://127.0.0.1:6800/", daemon.url))
+        (checkout / "scrapy.cfg").write_text(
+            (ROOT / "scrapy.cfg").read_text().replace("http://127.0.0.1:6800/", daemon.url)
+        )
         assert '"status": "ok"' in run(Path(sys.executable).with_name("scrapyd-deploy"), cwd=checkout)
-        shutil.rmtree(checkout)
         yield daemon
     finally:
         daemon.process.terminate()
         daemon.process.wait()
+
+
+@pytest.fixture
+def scrapyd(python, checkout, tmp_path):
+    with deployed(python, checkout, tmp_path / "scrapyd") as daemon:
+        shutil.rmtree(checkout)
+        yield daemon
 
 
 def test_scrapyd_runs_a_topic_from_the_egg(scrapyd, serve):
@@ -102,6 +111,23 @@ def test_a_cancelled_job_resumes(scrapyd, serve):
     assert "it was interrupted" in log()
     assert "Fetched 60, saved 60." in scrapyd.run(**values)[1]()
     assert len(site.paths) == 60
+
+
+def test_one_command_starts_a_crawl_on_two_nodes(python, checkout, serve, cluster, tmp_path):
+    web = serve(forest(12, 20, delay=0.3))
+    env = ENV | {"http_proxy": web.url, "REDISCLI_AUTH": PASSWORD}
+    with deployed(python, checkout, tmp_path / "a", env) as one, deployed(python, checkout, tmp_path / "b", env) as two:
+        topic = ["-akeywords=telescope", "-aseeds=http://host0.test/"]
+        settings = {"TOPIC_REDIS_URL": cluster.redis.url, "DOWNLOAD_DELAY": 0, "CONCURRENT_REQUESTS": 6}
+        assert "no scrapyd at" in scrapy("start", one.url, serve({}).url, *topic, code=2, **settings)
+        assert "set TOPIC_REDIS_URL" in scrapy("start", one.url, *topic, code=2)
+        assert not web.hits
+        assert scrapy("start", one.url, two.url, *topic, **settings).count("Started: ") == 2
+        wait_for(lambda: all(node.call("listjobs")["finished"] for node in (one, two)), 120)
+    logs = [log.read_text() for node in (one, two) for log in node.folder.rglob("*.log")]
+    assert sum("'item_scraped_count'" in log for log in logs) == 2
+    assert not any(PASSWORD in log or "Traceback" in log for log in logs)
+    assert sorted(page["url"] for page in cluster.gather().pages) == sorted(web.pages) == sorted(web.paths)
 
 
 def test_an_installed_wheel_works_from_any_folder(python, checkout, serve, tmp_path):

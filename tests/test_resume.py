@@ -6,24 +6,24 @@ from tests.web import tree, wait_for
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_the_same_command_goes_on(serve, crawl, how):
+def test_the_same_command_goes_on(serve, either, how):
     site = serve(tree(80, delay=0.05))
-    process = crawl.start(site)
+    process = either.start(site)
     wait_for(lambda: len(site.paths) > 20)
     process.send_signal(how)
-    first = crawl.wait(process)
+    first = either.wait(process)
     assert len(site.paths) < 80
     assert ("The same command continues" in first.log) == (how != signal.SIGKILL)
-    assert crawl(site).saved == sorted(site.pages)
+    assert either(site).saved == sorted(site.pages)
     assert len(site.paths) <= 80 + (4 if how == signal.SIGKILL else 0)
 
 
-def test_max_pages_counts_across_resumes(serve, crawl):
+def test_max_pages_counts_across_resumes(serve, either):
     site = serve(tree(40))
-    crawl(site, max_pages=10)
-    crawl(site, max_pages=10)
+    either(site, max_pages=10)
+    either(site, max_pages=10)
     assert len(site.paths) == 10
-    result = crawl(site, max_pages=25)
+    result = either(site, max_pages=25)
     assert len(site.paths) == len(set(site.paths)) == len(result.pages) == 25
 
 

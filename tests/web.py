@@ -70,6 +70,17 @@ def tree(size, delay=0.0):
     return {f"/{n or ''}": Reply(relevant(n, links), delay=delay) for n, links in children.items()}
 
 
+def forest(hosts, size, delay=0.0):
+    """For a proxy: a tree on each host, whose every page also links to its twin on the next host."""
+    pages = {}
+    for host in range(hosts):
+        for n in range(size):
+            links = [f"/{child}" for child in range(3 * n + 1, 3 * n + 4) if child < size]
+            twin = f"http://host{(host + 1) % hosts}.test/{n or ''}"
+            pages[f"http://host{host}.test/{n or ''}"] = Reply(relevant(f"{host} {n}", [*links, twin]), delay=delay)
+    return pages
+
+
 class Hit(NamedTuple):
     path: str
     time: float
@@ -207,6 +218,11 @@ class Crawler:
         assert "Traceback" not in log
         assert "Warning" not in log
         return Result(process.returncode, log, self.out)
+
+    def close(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()
 
     def __call__(self, *seeds, code=0, **values):
         result = self.wait(self.start(*seeds, **values))

@@ -9,7 +9,7 @@ from topiccrawl.visit import Visit
 
 class Budget:
     def __init__(self, max_pages: int, by_site: Counter[str]) -> None:
-        self._limit = max_pages or inf
+        self._limit: float = max_pages or inf
         self.by_site = by_site  # answered or on their way
         self.answered = self.answered_before = by_site.total()
         self._unanswered = 0
@@ -18,9 +18,11 @@ class Budget:
     def left(self) -> float:
         return self._limit - self.answered - self._unanswered
 
-    def reserve(self, visit: Visit) -> None:
+    def reserve(self, visit: Visit) -> bool:
+        """Whether the request may be made. Either way the visit must be settled."""
         self._unanswered += 1
         self.by_site[site(visit.link.url)] += 1
+        return True
 
     def answer(self, visit: Visit, status: int) -> None:
         if not visit.status:

@@ -70,17 +70,17 @@ class Crawl:
 
     def _load(self, afresh: bool) -> None:
         topic, options = self.job.topic, self.options
-        self.database = self._resources.enter_context(closing(Database(self.job.out / "crawl.db")))
+        self.database = self._resources.enter_context(closing(self._open_database()))
         self.lines = self._resources.enter_context(closing(Lines(self.job.out / "pages.jsonl", self.database)))
         if afresh:
             self.database.hold()
         self.changes = resuming.reconsider(self.database, self.job, options)
-        resuming.restore_rests(self.database, self.hosts)
+        resuming.impose(orjson.loads(self.database.note("rests") or b"{}"), self.hosts)
         self.round = Round(self.database, self.job.refresh)
         if not afresh:
             self._reopen()
         self.verdicts = self.database.verdicts(self.round.counts_from)
-        self.budget = Budget(self.job.max_pages, self.database.site_requests(self.round.counts_from))
+        self.budget = self._open_budget()
         self.limits = Limits(topic, options, self.budget.by_site)
         traps = Traps()
         learners = [self.relevance, self.strategy, traps, self.browser_needs]
@@ -94,6 +94,15 @@ class Crawl:
         self.frontier = Frontier(self.database.links, self.strategy, self.limits, self.hosts, traps)
         self.round.begin(self.frontier, options.refresh_share)
 
+    def _open_database(self) -> Database:
+        database = Database(self.job.out / "crawl.db")
+        if database.note("shared"):  # it was gathered, and now goes its own way: Redis has no more to add to it
+            database.write_note("shared", b"")
+        return database
+
+    def _open_budget(self) -> Budget:
+        return Budget(self.job.max_pages, self.database.site_requests(self.round.counts_from))
+
     def _reopen(self) -> None:
         """The pages that a login or a browser may now give."""
         self.sessions.reopen(self.database)
@@ -104,7 +113,10 @@ class Crawl:
         with self._resources:
             self.frontier.save()
             self.learning.save()
-            resuming.keep_rests(self.database, self.hosts)
+            self.database.write_note("rests", orjson.dumps(resuming.rests(self.hosts)))
+
+    def plant(self) -> None:
+        self.frontier.plant(self.job.topic.seeds)
 
     def mark_taught(self) -> None:
         """The examples have been learned from. A resume need not fetch them again."""
@@ -123,8 +135,9 @@ class Crawl:
         """Why there is nothing more to do, if that is so."""
         if self.database.fault:
             return Stop.HALTED
-        if self.budget.left <= 0:
-            return Stop.MAX_PAGES
+        return Stop.MAX_PAGES if self.budget.left <= 0 else self._out_of_links(now)
+
+    def _out_of_links(self, now: float) -> Stop | None:
         reason = Stop.FINISHED
         for host in self.hosts:
             if host.rank is not None or host.flying:
@@ -150,11 +163,12 @@ class Crawl:
         if link is None:
             return None
         visit = Visit(link)
-        self.budget.reserve(visit)
-        self.round.recall(visit)
-        if self.hosts[link.host].is_lost(now, self.options.outage_wait) and self.stop_reason(now):
-            self.put_back(visit)  # or tries at many dead hosts would keep the crawl from ever ending
+        # Tries at many dead hosts would keep the crawl from ever ending.
+        is_futile = self.hosts[link.host].is_lost(now, self.options.outage_wait) and self._out_of_links(now)
+        if not self.budget.reserve(visit) or is_futile:
+            self.put_back(visit)
             return None
+        self.round.recall(visit)
         return visit
 
     def answer(self, visit: Visit, status: int) -> None:
@@ -193,7 +207,11 @@ class Crawl:
         visit.link.due = 0.0
         is_nothing_new = visit.earlier and visit.verdict in (*NOT_CONTENT, Reason.UNCHANGED, Reason.GONE)
         self.record(visit, links, None if is_nothing_new else line)
+        self._pass_on(visit, outcome, revealed)
         self.learning.count_page()
+
+    def _pass_on(self, visit: Visit, outcome: Outcome, revealed: Sequence[Link]) -> None:
+        """What was learned from a page, for the other workers of a shared crawl."""
 
     def learn_relevance(self, visit: Visit) -> Outcome:
         score = visit.score or 0.0

@@ -37,7 +37,7 @@ FOCUSES: WeakKeyDictionary[Crawler, "Focus"] = WeakKeyDictionary()
 class Focus:
     def __init__(self, crawler: Crawler, job: Job) -> None:
         """Raises UserError, before any request, if anything that the user gave is wrong."""
-        self.crawl = Crawl(job, Options.from_settings(crawler.settings))
+        self.crawl = _open(job, Options.from_settings(crawler.settings))
         self._analyst = Analyst(self.crawl)
         self._crawler = ref(crawler)  # or FOCUSES would keep it for ever
         self._chromium: Chromium | None = None
@@ -114,10 +114,18 @@ class Focus:
             await self._chromium.close()
         self.crawl.close()
         try:
-            if not self.crawl.database.fault:
+            if not self.crawl.options.redis_url and not self.crawl.database.fault:
                 write_report(self.crawl.job.out)
         except (UserError, DatabaseError) as error:
             logger.warning("There is no new report: %s", error)
+
+
+def _open(job: Job, options: Options) -> Crawl:
+    if not options.redis_url:
+        return Crawl(job, options)
+    from topiccrawl.cluster.crawl import SharedCrawl
+
+    return SharedCrawl(job, options)
 
 
 def _as_final(page: Reading) -> Reading:

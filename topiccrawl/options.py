@@ -53,6 +53,7 @@ class Options(BaseModel):
     refresh_share: Share
     browser: Literal["auto", "always", "never"]
     chromium: str | None
+    redis_url: str | None = Field(exclude=True, repr=False)  # it may hold a password
 
     depth_limit: NonNegativeInt = Field(alias="DEPTH_LIMIT")
     delay: Seconds = Field(alias="DOWNLOAD_DELAY")

@@ -20,6 +20,7 @@ class Reason(StrEnum):
     NOFOLLOW = "marked nofollow"
     LOGOUT = "logout link"
     LOGIN = "waits for a login"
+    ELSEWHERE = "another worker's"
     PRIVATE = "private address"
     REQUEST_LOST = "request could not be kept across a restart"
 

@@ -30,12 +30,22 @@ _SCOPE = {
 _SHOWN = 5
 
 
+def describe(job: Job, options: Options) -> bytes:
+    """The topic, and the settings that decide what is fetched and saved."""
+    settings = options.model_dump(include={*_SETTINGS, *_LIMITS}, by_alias=True)
+    return orjson.dumps(job.topic.model_dump(exclude={"name", "logins", "headers", "cookies"}) | settings, _path)
+
+
+def differences(earlier: bytes, later: bytes) -> dict[str, str]:
+    """Between two descriptions, by name and in words."""
+    before, now = orjson.loads(earlier), orjson.loads(later)
+    return {name: _change(name, before[name], new) for name, new in now.items() if before.get(name, new) != new}
+
+
 def reconsider(database: Database, job: Job, options: Options) -> list[str]:
     """Returns what the user has changed, in words. After a change of limits, skipped links get another chance."""
-    settings = options.model_dump(include={*_SETTINGS, *_LIMITS}, by_alias=True)
-    stored = orjson.dumps(job.topic.model_dump(exclude={"name", "logins", "headers", "cookies"}) | settings, _path)
-    now, before = orjson.loads(stored), orjson.loads(database.note("run") or stored)
-    changes = {name: _change(name, before[name], new) for name, new in now.items() if before.get(name, new) != new}
+    stored = describe(job, options)
+    changes = differences(database.note("run") or stored, stored)
     if changes.keys() & _SCOPE or (changes and options.min_priority):
         database.links.reconsider_skipped()
     if changes or not database.note("run"):
@@ -47,14 +57,14 @@ def reconsider(database: Database, job: Job, options: Options) -> list[str]:
     return list(changes.values())
 
 
-def keep_rests(database: Database, hosts: Hosts) -> None:
-    """A Retry-After or a Crawl-delay holds for the next run too."""
+def rests(hosts: Hosts) -> dict[str, float]:
+    """Until when each host has asked to be left alone. A Retry-After or a Crawl-delay holds for the next run too."""
     asked = (host for host in hosts if (host.penalty or host.crawl_delay) and monotonic() < host.next_at < float("inf"))
-    database.write_note("rests", orjson.dumps({host.name: time() + host.next_at - monotonic() for host in asked}))
+    return {host.name: time() + host.next_at - monotonic() for host in asked}
 
 
-def restore_rests(database: Database, hosts: Hosts) -> None:
-    for name, until in orjson.loads(database.note("rests") or b"{}").items():
+def impose(asked: dict[str, float], hosts: Hosts) -> None:
+    for name, until in asked.items():
         if until > time():
             hosts[name].rest(monotonic() + until - time())
             hosts[name].slow_down()

@@ -13,7 +13,7 @@ from scrapy.exceptions import CloseSpider
 
 from topiccrawl import internals, stored_requests
 from topiccrawl.component import Component
-from topiccrawl.frontier.link import Link
+from topiccrawl.frontier.link import LOST, Link
 from topiccrawl.reasons import Reason, Stop
 from topiccrawl.urls import digest, resolve, url_id
 from topiccrawl.visit import Visit
@@ -104,7 +104,7 @@ class TopicScheduler(Component, BaseScheduler):
         link.depth, link.tunnel, link.boost = min(link.depth, depth), 0, request.priority
         link.request = stored_requests.dump(request, self._spider)
         self.crawl.add(link, parent)
-        return self._hold(link, request) if link.request == stored_requests.LOST else link.reason is None
+        return self._hold(link, request) if link.request == LOST else link.reason is None
 
     def _hold(self, link: Link, request: Request) -> bool:
         if link.reason is None:

@@ -117,6 +117,8 @@ REMOTE_CONTROL_ENABLED = False
 
 # The most processes that analyse pages; they are added as the crawl needs them. 0 is one for each core, up to 3.
 TOPIC_WORKERS = 0
+# Share the crawl with the other workers that use this Redis: "redis://:PASSWORD@HOST:6379/0" (docs/cluster.md).
+TOPIC_REDIS_URL = None
 
 # Logging. On a terminal, Scrapy's own INFO lines show only with -L INFO.
 
@@ -158,4 +160,5 @@ ITEM_PIPELINES = {
 EXTENSIONS = {
     "scrapy.extensions.logstats.LogStats": None,
     "topiccrawl.extensions.progress.Progress": 0,
+    "topiccrawl.extensions.sharing.Sharing": 0,
 }

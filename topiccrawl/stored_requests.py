@@ -6,8 +6,7 @@ import orjson
 from scrapy import Request, Spider
 from scrapy.utils.request import request_from_dict
 
-LOST = b""
-"""In place of a request that JSON cannot hold, and that therefore waits in memory."""
+from topiccrawl.frontier.link import LOST
 
 _OWN_FIELDS = ("url", "id", "parent_id", "priority")  # the link has these
 _HANDLING = ("callback", "errback", "cb_kwargs", "meta")

@@ -36,6 +36,7 @@ def try_topic(arguments: dict[str, Any], target: str, settings: Settings) -> Ite
         raise UserError(f"there is no file {target}")
     seeds = [] if file.is_file() else [target]
     settings.setdict(_QUIET, "spider")
+    settings.set("TOPIC_REDIS_URL", None, "cmdline")
     settings["EXTENSIONS"].update(_NO_PROGRESS, "spider")
     with TemporaryDirectory() as out:
         job = read_job({**arguments, "seeds": seeds, "out": out, "max_pages": 0}, follows_links=False)

@@ -1,7 +1,7 @@
 """The life of a link: it is seen, waits, is taken, and is put back or finished."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import time_ns
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ SMALL, RANKED_A_PAGE = 5000, 150
 MAX_CLOSED = 100_000
 # These hold whatever the path to a link.
 _FOR_GOOD = (Reason.OFF_SITE, Reason.URL_RULE, Reason.URL_TOO_LONG, Reason.FILE_TYPE, Reason.LOGOUT)
+_WANTED = (None, Reason.ELSEWHERE)
 PARKED = 100.0  # taken off a priority
 
 
@@ -143,14 +144,14 @@ class Frontier:
     def expand(self, outcome: Outcome, boost: int = 0) -> Expansion:
         """Learn from a fetched page, and queue its links. Those that are new get the `boost`."""
         if not (page := outcome.page):
-            self._learn(outcome, [])
+            self.learn(outcome, [])
             return Expansion([], [])
         links, rows, changed = self._meet(outcome, page)
         sightings = gather(outcome, links, rows)
         allowed = self._allowed(links)
-        revealed = [link for link, n in zip(links, sightings, strict=True) if n == 1 and not link.reason]
+        revealed = [link for link, n in zip(links, sightings, strict=True) if n == 1 and link.reason in _WANTED]
         self._watch_for_traps(outcome.link, self._traps.is_new(page, revealed))
-        self._learn(outcome, revealed)
+        self.learn(outcome, revealed)
         for link in revealed if boost else ():
             link.boost = link.boost or boost
         self._queue.sift(allowed)
@@ -174,12 +175,25 @@ class Frontier:
         """Store the evidence that `expand` put off."""
         self._table.save(list(self._queue.links.values()))
 
+    def forget(self, is_gone: Callable[[str], bool]) -> None:
+        """Drop the waiting links of the hosts that pass to another worker."""
+        self._queue.forget(is_gone)
+
+    def standing(self, now: float) -> tuple[float, int]:
+        """The priority of the good links, and how many links wait in memory."""
+        return self._patience.level(now) if self._patience else 0.0, len(self._queue.links)
+
+    def hear(self, level: float, waiting: int, requests: int) -> None:
+        """The standing of the other workers, and how many requests they have made since the last time."""
+        if self._patience:
+            self._patience.hear(level, waiting, requests)
+
     def tidy(self) -> None:
         self._queue.tidy()
         if len(self._closed) > MAX_CLOSED:
             self._closed.clear()
 
-    def _learn(self, outcome: Outcome, revealed: list[Link]) -> None:
+    def learn(self, outcome: Outcome, revealed: list[Link]) -> None:
         if outcome.link.due:  # the strategy did not choose it, and has learned from it once
             return
         self._is_outdated |= self._strategy.learn(outcome, revealed)

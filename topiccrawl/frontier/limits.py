@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from functools import lru_cache
 from urllib.parse import unquote
 
-from topiccrawl.frontier.link import REFRESH_BOOST, Link
+from topiccrawl.frontier.link import LOST, REFRESH_BOOST, Link
 from topiccrawl.frontier.strategies.feeds import are_feeds
 from topiccrawl.logins.doors import is_logout
 from topiccrawl.options import Options
@@ -34,6 +35,7 @@ class Limits:
         self._seeds = frozenset(topic.named_urls)
         self._in_domains = lru_cache(maxsize=2**14)(self._look_up_domain)
         self._site_requests = site_requests
+        self.is_elsewhere: Callable[[str], bool] | None = None  # in a shared crawl: another worker has this host
 
     def out_of_scope(self, url: str) -> Reason | None:
         """What the URL alone shows. A seed is in scope because the user named it."""
@@ -60,7 +62,8 @@ class Limits:
                 return Reason.FILE_TYPE
             if is_logout(link.url, link.anchor):
                 return Reason.LOGOUT
-        return self._too_far(link)
+        is_elsewhere = self.is_elsewhere and link.request != LOST and self.is_elsewhere(link.host)
+        return self._too_far(link) or (Reason.ELSEWHERE if is_elsewhere else None)
 
     def at_turn(self, link: Link) -> Reason | None:
         """What keeps a link from being fetched now."""

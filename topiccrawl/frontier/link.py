@@ -8,6 +8,9 @@ from topiccrawl.evidence import NO_EVIDENCE, NO_TRAITS
 REFRESH_BOOST = 1  # revisits and new links go ahead of what the first crawl left waiting
 SEED_BOOST = 2  # ahead of any link that a strategy ranks
 
+LOST = b""
+"""In place of a request that JSON cannot hold, and that therefore waits in memory."""
+
 Rank = tuple[float, int]
 """Sorts best first: by priority, then by the order of discovery."""
 

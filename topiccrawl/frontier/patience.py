@@ -21,6 +21,7 @@ class Patience:
         self._delay, self._queue = delay, queue
         self._leader: Host | None = None
         self._credit = 0.0
+        self._far_level, self._far_links = 0.0, 0
 
     def expects_better(self, host: Host, budget: float) -> bool:
         """The pages on their way from this host are likely to reveal better links than it has."""
@@ -35,15 +36,31 @@ class Patience:
         leader = self._leader
         if not leader or not leader.rank or host.rank < leader.rank or not self._is_prompt(leader, now):
             leader = self._leader = host
-        is_poor = (
-            leader is not host
-            and budget < len(self._queue.links)
-            and -host.rank[0] < BESIDE_LEADER * min(self._queue.nth_priority(leader.name, BACKLOG), 1)
+        is_poor = budget < len(self._queue.links) + self._far_links and -host.rank[0] < BESIDE_LEADER * max(
+            self._far_level, 0.0 if leader is host else self.level(now)
         )
         if is_poor and self._credit < 1:
             return True
-        self._credit = self._credit - 1 if is_poor else min(self._credit + POOR_SHARE / (1 - POOR_SHARE), BACKLOG)
+        if is_poor:
+            self._credit -= 1
+        else:
+            self._earn(1)
         return False
+
+    def level(self, now: float) -> float:
+        """The priority that the leading host can keep up for a while."""
+        leader = self._leader
+        if not leader or not leader.rank or not self._is_prompt(leader, now):
+            return 0.0
+        return min(self._queue.nth_priority(leader.name, BACKLOG), 1)
+
+    def hear(self, level: float, links: int, requests: int) -> None:
+        """Of the other workers of a shared crawl, whose leaders are waited for in the same way."""
+        self._far_level, self._far_links = level, links
+        self._earn(max(requests, 0))
+
+    def _earn(self, requests: int) -> None:
+        self._credit = min(self._credit + requests * POOR_SHARE / (1 - POOR_SHARE), BACKLOG)
 
     def _is_prompt(self, host: Host, now: float) -> bool:
         """It rests only for the usual delay, and answers within that."""

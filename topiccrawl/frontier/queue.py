@@ -61,6 +61,16 @@ class Queue:
         self._prioritise(list(self.links.values()))
         self._rebuild()
 
+    def forget(self, is_gone: Callable[[str], bool]) -> None:
+        """The links of some hosts."""
+        self.links = {key: link for key, link in self.links.items() if not is_gone(link.host)}
+        hosts, self._on_disk = (
+            list(self._on_disk),
+            {host: rank for host, rank in self._on_disk.items() if not is_gone(host)},
+        )
+        self._rebuild()
+        self._offer(hosts)
+
     def tidy(self) -> None:
         """Keep memory bounded."""
         if len(self.links) > CAPACITY:
@@ -76,13 +86,13 @@ class Queue:
         if len(links) > lease:
             self._on_disk[host] = links.pop().rank
         self.put(links)
-        self._table.save(links)
+        self._table.move(links)
 
     def _release(self, links: list[Link]) -> None:
         """The best of them comes first."""
         self._floor = links[0].priority
         self._leave_on_disk(links)
-        self._table.save(sorted(links, key=attrgetter("found")))  # the order of their rows
+        self._table.move(sorted(links, key=attrgetter("found")))  # the order of their rows
 
     def _keep(self, links: Sequence[Link]) -> None:
         for link in links:

@@ -11,10 +11,9 @@ from scrapy.http import Response
 from topiccrawl import internals
 from topiccrawl.component import Component, is_errand
 from topiccrawl.failures import describe
-from topiccrawl.frontier.link import State
+from topiccrawl.frontier.link import LOST, State
 from topiccrawl.middlewares.answers import heed
 from topiccrawl.reasons import Reason
-from topiccrawl.stored_requests import LOST
 from topiccrawl.urls import digest, resolve
 from topiccrawl.visit import Visit
 
@@ -36,8 +35,9 @@ class ErrandsMiddleware(Component):
             raise IgnoreRequest(Reason.BUDGET)
         if host.is_lost(monotonic(), crawl.options.outage_wait):
             raise IgnoreRequest(host.trouble)
-        crawl.budget.reserve(visit)
         request.meta["errand"] = visit
+        if not crawl.budget.reserve(visit):
+            raise IgnoreRequest(Reason.BUDGET)
         turn = monotonic() + host.book(monotonic())
         while not internals.is_closing(self.crawler.engine):
             if monotonic() >= turn:

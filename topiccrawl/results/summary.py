@@ -47,7 +47,9 @@ def opening(crawl: Crawl) -> Iterator[str]:
     yield f"Domains: {_some(sorted(topic.domains)) or 'the whole web'}"
     if logins := sorted({*(cookie.domain for cookie in topic.cookies), *topic.headers, *topic.logins}):
         yield f"Logins: {_some(logins)}"
-    if crawl.round.is_refresh:
+    if crawl.options.redis_url:
+        yield f"Joining a shared crawl: fetched {crawl.budget.answered:,}, saved {crawl.verdicts[Reason.SAVED]:,}."
+    elif crawl.round.is_refresh:
         yield f"Refresh {crawl.round.number} of {crawl.job.out}."
     elif crawl.budget.answered:
         yield f"Resuming {crawl.job.out}: fetched {crawl.budget.answered:,}, saved {crawl.verdicts[Reason.SAVED]:,}."
@@ -84,6 +86,10 @@ def summary(crawl: Crawl, stop: str) -> str:
     lines += [f"{label}: {text}" for label, text in details.items() if text] + obstacles
     if not saved and not crawl.round.is_refresh:
         lines += ["Nothing was saved.", *(f"  {advice}" for advice in _advice(crawl, dropped + skipped))]
+    if crawl.options.redis_url:
+        return "\n".join(
+            [*lines, "The pages of all the workers are in Redis. `scrapy gather` copies them to a folder."]
+        )
     out = crawl.job.out.resolve()
     return "\n".join([*lines, f"Pages: {out / 'pages.jsonl'}", f"Report: {out / 'report.html'}"])
 

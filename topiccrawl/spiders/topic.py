@@ -36,7 +36,7 @@ class TopicSpider(Spider):
         """Seeds become rows like any link, of which there may be a million, and get their requests in turn."""
         async for request in self.focus.prepare():
             yield request
-        self.focus.crawl.frontier.plant(self.focus.crawl.job.topic.seeds)
+        self.focus.crawl.plant()
 
     def request_for(self, link: Link) -> Request:
         """The request for a link whose turn has come."""

@@ -27,6 +27,10 @@ class LinkTable:
         self._db.executemany(_WRITE, map(_row, links))
 
     def save(self, links: Sequence[Link]) -> None:
+        self.move(links)
+
+    def move(self, links: Sequence[Link]) -> None:
+        """Between memory and disk. Unlike `save`, it is no news to the other workers of a shared crawl."""
         if links:
             with self._db.transaction():
                 self.write(links)

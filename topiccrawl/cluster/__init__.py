@@ -1,0 +1,1 @@
+"""One crawl shared by several workers. Redis holds it, and a worker keeps only a copy of its own part."""

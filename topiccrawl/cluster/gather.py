@@ -1,0 +1,104 @@
+"""Copies a shared crawl from Redis into an ordinary crawl folder. Done again, it adds what is new."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import orjson
+import zstandard
+from filelock import FileLock, Timeout
+from redis import Redis
+
+from topiccrawl.cluster import keys
+from topiccrawl.cluster.packing import unpack_link, unpack_record
+from topiccrawl.duplicates import find_original
+from topiccrawl.errors import UserError
+from topiccrawl.frontier.link import Link, State
+from topiccrawl.reasons import Reason
+from topiccrawl.results.terminal import with_progress
+from topiccrawl.store.database import Database, Record
+from topiccrawl.store.lines import Lines
+from topiccrawl.text.copies import Text
+
+BATCH = 1000
+
+
+class Gathering:
+    def __init__(self, redis: Redis) -> None:
+        self._redis: Any = redis
+        if not isinstance(identity := redis.hget(keys.NOTES, "shared"), bytes):
+            raise UserError("TOPIC_REDIS_URL: that database of Redis holds no crawl")
+        self._identity = zstandard.decompress(identity)
+        self.name: str = orjson.loads(self._identity)["name"]
+
+    @property
+    def workers(self) -> int:
+        """Those that are running."""
+        now = self._redis.time()[0]
+        return sum(float(deadline) > now for deadline in self._redis.hvals(keys.WORKERS))
+
+    def into(self, folder: Path) -> dict[str, int]:
+        """Returns how many requests had each verdict."""
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(folder / "crawl.lock", blocking=False), closing(Database(folder / "crawl.db")) as database:
+                self._copy(database, folder)
+                with closing(Lines(folder / "pages.jsonl", database)):
+                    if database.fault:
+                        raise UserError(database.fault)
+                return database.verdicts()
+        except Timeout:
+            raise UserError(f"another crawl is using {folder}. Stop it, or choose another folder") from None
+        except OSError as error:
+            raise UserError(f"cannot write to {folder}: {error.strerror}") from None
+
+    def delete(self, gathered: int) -> None:
+        if self.workers or self._redis.xlen(keys.LOG) != gathered:
+            raise UserError("workers are still running, so the crawl was left in Redis")
+        self._redis.unlink(*self._redis.scan_iter(f"{keys.PREFIX}*", BATCH))
+
+    def _copy(self, database: Database, folder: Path) -> None:
+        """Links first: then each that is marked as fetched has its record, though workers go on meanwhile."""
+        if database.note("run") and database.note("shared") != self._identity:
+            raise UserError(f"{folder} holds another crawl, or has been crawled on or rescored. Choose another folder")
+        database.write_note("shared", self._identity)
+        for name, value in self._redis.hscan_iter(keys.NOTES, count=1):
+            database.write_note(name.decode(), zstandard.decompress(value))
+        links = map(_at_rest, self._links())
+        while batch := list(islice(links, BATCH)):
+            database.links.save(batch)
+        done = database.verdicts().total()
+        for record in with_progress(self._records(done), "Gathered", self._redis.xlen(keys.LOG) - done):
+            database.commit(_unless_duplicate(record, database))
+
+    def _links(self) -> Iterator[Link]:
+        for part in range(keys.PARTITIONS):
+            yield from (unpack_link(row) for _, rows in self._redis.xrange(keys.inbox(part)) for row in rows.values())
+            yield from (unpack_link(row) for _, row in self._redis.hscan_iter(keys.links(part), count=BATCH))
+
+    def _records(self, done: int) -> Iterator[Record]:
+        last = "0-0"
+        while entries := self._redis.xrange(keys.LOG, f"({last}", "+", BATCH):
+            names, last = [entry[b"name"] for _, entry in entries[done:]], entries[-1][0].decode()
+            done = max(done - len(entries), 0)
+            yield from map(unpack_record, self._redis.hmget(keys.RECORDS, names) if names else ())
+
+
+def _at_rest(link: Link) -> Link:
+    if link.state == State.LEASED or link.reason == Reason.ELSEWHERE:
+        link.state, link.reason = State.STORED, None
+    return link
+
+
+def _unless_duplicate(record: Record, database: Database) -> Record:
+    """Two workers may have saved two copies in the same instant."""
+    if record.fetch.verdict != Reason.SAVED or not record.line:
+        return record
+    line = orjson.loads(record.line)
+    text = Text(str(line.get("title") or ""), str(line.get("text") or ""))
+    if original := find_original(database, text, record.copy_keys, record.extras.canonical):
+        return replace(record, fetch=record.fetch._replace(verdict=Reason.DUPLICATE, detail=original))
+    return record
