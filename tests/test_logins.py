@@ -128,6 +128,7 @@ def test_a_cookies_file_as_editors_save_it(tmp_path, saved):
     [
         ('[{"name": "sid", "value": "secret"}]', "is JSON"),
         (f"{HEADER}sid=secret; a=b", "line 2"),
+        (cookie("www.a.test", "secret", "4.1E+09"), "line 1"),
         (HEADER, "holds no cookie"),
         (cookie("other.test", "secret"), "none is for a seed's host"),
         (cookie("www.a.test", "secret", 1000), "have expired"),

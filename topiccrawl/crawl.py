@@ -1,11 +1,9 @@
 """One crawl with no Scrapy in it: joins relevance, the frontier and the store."""
 
-import sqlite3
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
 import orjson
-from filelock import FileLock, Timeout
 
 from topiccrawl import resuming
 from topiccrawl.browser.needs import Needs
@@ -31,8 +29,8 @@ from topiccrawl.recording import record_of
 from topiccrawl.refresh.round import Round
 from topiccrawl.relevance.base import Relevance, Score
 from topiccrawl.relevance.choices import ALGORITHMS
-from topiccrawl.store.connection import cannot_write, damaged
 from topiccrawl.store.database import Database
+from topiccrawl.store.folder import taking
 from topiccrawl.store.lines import Lines
 from topiccrawl.text import copies
 from topiccrawl.topic import Topic
@@ -55,18 +53,8 @@ class Crawl:
         self.sessions = Sessions(job.topic, options, self.hosts)
         self.browser_needs = Needs(options)
         self._resources = ExitStack()
-        try:
-            job.out.mkdir(parents=True, exist_ok=True)
-            self._resources.enter_context(FileLock(job.out / "crawl.lock", blocking=False))
+        with taking(job.out, self._resources):
             self._load(afresh)
-        except Timeout:
-            raise UserError(f"another crawl is using {job.out}. Stop it, or choose another folder") from None
-        except OSError as error:
-            raise UserError(f"cannot write to {job.out}: {error.strerror}") from None
-        except sqlite3.OperationalError as error:
-            raise UserError(cannot_write(job.out / "crawl.db", error)) from None
-        except sqlite3.DatabaseError as error:
-            raise damaged(job.out / "crawl.db", error) from None
 
     def _load(self, afresh: bool) -> None:
         topic, options = self.job.topic, self.options
@@ -145,18 +133,6 @@ class Crawl:
                     return None
                 reason = Stop.UNREACHABLE
         return reason
-
-    def has_failed(self, stop: str) -> bool:
-        """No seed gave a page, or this run reached no host at all or was halted."""
-        if self.database.fault or (stop == Stop.UNREACHABLE and not any(host.answers for host in self.hosts)):
-            return True
-        return stop in set(Stop) and self.is_barren
-
-    @property
-    def is_barren(self) -> bool:
-        """Nothing was read. A spider's own callback may have read what is no page."""
-        theirs = [Reason.NO_ITEM] if self.job.follows_links else [Reason.NO_ITEM, Reason.NOT_A_PAGE]
-        return not self.database.has_pages() and not any(self.verdicts[reason] for reason in theirs)
 
     def take(self, now: float) -> Visit | None:
         link = self.frontier.take(now, self.budget.left) if self.budget.left > 0 and not self.database.fault else None

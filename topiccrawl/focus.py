@@ -4,8 +4,7 @@ import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from sqlite3 import DatabaseError
-from typing import TYPE_CHECKING, cast
-from weakref import WeakKeyDictionary, ref
+from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -14,6 +13,7 @@ from scrapy.http import Response
 
 from topiccrawl import internals
 from topiccrawl.analyst import Analyst
+from topiccrawl.browser.renderer import OutOfBudget, Renderer
 from topiccrawl.crawl import Crawl
 from topiccrawl.errors import UserError
 from topiccrawl.examples import Examples
@@ -26,9 +26,6 @@ from topiccrawl.topic_input import Job
 from topiccrawl.visit import Visit
 from topiccrawl.worker import Failure
 
-if TYPE_CHECKING:
-    from topiccrawl.browser.chromium import Chromium
-
 logger = logging.getLogger(__name__)
 
 FOCUSES: WeakKeyDictionary[Crawler, "Focus"] = WeakKeyDictionary()
@@ -39,8 +36,7 @@ class Focus:
         """Raises UserError, before any request, if anything that the user gave is wrong."""
         self.crawl = _open(job, Options.from_settings(crawler.settings))
         self._analyst = Analyst(self.crawl)
-        self._crawler = ref(crawler)  # or FOCUSES would keep it for ever
-        self._chromium: Chromium | None = None
+        self._renderer = Renderer(crawler, self.crawl.browser_needs, self._analyst)
         FOCUSES[crawler] = self
         crawler.signals.connect(self._release, signals.engine_stopped)
         internals.keep_cookies_offline()
@@ -67,31 +63,11 @@ class Focus:
         """The response's visit, with its page, or with the verdict on why it has none."""
         visit: Visit = response.meta["visit"]
         download = _download(response)
-        analysis = await self.analyse(download)
-        if isinstance(analysis, Reading) and self.crawl.browser_needs.wants(visit.link.host, analysis):
-            return await self._render(visit, download, analysis)
-        if isinstance(analysis, Reading) and self.crawl.browser_needs.chromium:
-            analysis = _as_final(analysis)
-        visit.receive(analysis)
-        return visit
-
-    async def _render(self, visit: Visit, download: Download, shell: Reading) -> Visit:
-        from topiccrawl.browser.chromium import Chromium  # the `browser` extra
-        from topiccrawl.browser.relay import OutOfBudget
-
-        needs, visit.validators = self.crawl.browser_needs, None  # the shell stays the same when its page changes
-        self._chromium = self._chromium or Chromium(cast("Crawler", self._crawler()), str(needs.chromium))
         try:
             with self._halting():
-                rendered = await self._chromium.render(download)
+                visit.receive(await self._renderer.improve(visit, download, await self._analyst(download)))
         except OutOfBudget:
             self.crawl.put_back(visit)
-            return visit
-        analysis = rendered if isinstance(rendered, Failure) else await self.analyse(rendered)
-        if isinstance(analysis, Reading):
-            needs.learn(visit.link.host, shell, analysis)
-            analysis = _as_final(analysis)
-        visit.receive(analysis)
         return visit
 
     async def analyse(self, source: Download | Recalled) -> Reading | Reason | Failure:
@@ -110,8 +86,7 @@ class Focus:
         from topiccrawl.results.report import write_report  # not before the first request
 
         await self._analyst.close()
-        if self._chromium:
-            await self._chromium.close()
+        await self._renderer.close()
         self.crawl.close()
         try:
             if not self.crawl.options.redis_url and not self.crawl.database.fault:
@@ -126,13 +101,6 @@ def _open(job: Job, options: Options) -> Crawl:
     from topiccrawl.cluster.crawl import SharedCrawl
 
     return SharedCrawl(job, options)
-
-
-def _as_final(page: Reading) -> Reading:
-    """No browser would do more for it."""
-    if page.refusal != Reason.SHELL:
-        return page
-    return page._replace(refusal=Reason.NO_TEXT)
 
 
 def _download(response: Response) -> Download:

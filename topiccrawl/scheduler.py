@@ -15,6 +15,7 @@ from topiccrawl import internals, stored_requests
 from topiccrawl.component import Component
 from topiccrawl.frontier.link import LOST, Link
 from topiccrawl.reasons import Reason, Stop
+from topiccrawl.results.failure import has_failed
 from topiccrawl.urls import digest, resolve, url_id
 from topiccrawl.visit import Visit
 
@@ -154,7 +155,7 @@ class TopicScheduler(Component, BaseScheduler):
 
     def _stop(self) -> None:
         reason = self.crawl.stop_reason(monotonic()) or Stop.FINISHED
-        raise CloseSpider(reason, error=self.crawl.has_failed(reason))
+        raise CloseSpider(reason, error=has_failed(self.crawl, reason))
 
 
 def _is_redirect(request: Request, earlier: Request) -> bool:

@@ -1,9 +1,7 @@
 """Spider arguments and the files they name, read into a Job."""
 
 import re
-import tomllib
 from collections.abc import Mapping
-from html import escape
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -12,19 +10,14 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
 from topiccrawl.errors import UserError, first_fault, unknown
-from topiccrawl.logins.cookies import Cookie, parse_cookies
-from topiccrawl.text.decoding import FILE_ENCODINGS, decode, encoding_of
-from topiccrawl.topic import Example, Topic, typed_url
+from topiccrawl.logins.cookies import Cookie
+from topiccrawl.topic import Topic, typed_url
 from topiccrawl.urls import hostname
-
-MAX_FILE_BYTES = 64 * 2**20  # about a million seeds
+from topiccrawl.user_files import beside, parse_toml, read_cookies, read_example, read_seeds, read_text
 
 _TOPIC_ARGUMENTS = ("keywords", "seeds", "allowed_domains", "cookies")
 ARGUMENTS = ("topic", *_TOPIC_ARGUMENTS, "max_pages", "out", "refresh")
 KEYS = [name for name in Topic.model_fields if name != "logins"]
-_LIST_FILE = re.compile(r"(?!\w+://).*\.(?:txt|csv|tsv|lst|list)", re.IGNORECASE)
-_IS_URL = re.compile(r"\w+://|www\.|(?:[\w-]+\.)+[a-z]{2,}/", re.IGNORECASE)
-_IS_MARKUP = re.compile(r"<(?:html|body|title|div|p)\b", re.IGNORECASE)
 _USAGE = "no topic. Give -a topic=FILE, or -a keywords=WORD,WORD -a seeds=URL"
 
 
@@ -89,9 +82,9 @@ def read_topic(name: str | Path | None, overrides: Mapping[str, Any]) -> Topic:
     fields = _read_fields(*_find_topic(str(name)), skip=overrides) if name else {}
     fields |= overrides
     if "seeds" in overrides:
-        fields["seeds"] = _read_seeds(overrides["seeds"], Path())
+        fields["seeds"] = read_seeds(overrides["seeds"], Path())
     if "cookies" in overrides:
-        fields["cookies"] = _read_cookies(overrides["cookies"], Path())
+        fields["cookies"] = read_cookies(overrides["cookies"], Path())
     try:
         topic = Topic.model_validate(fields)
     except ValidationError as error:
@@ -122,7 +115,7 @@ def _find_topic(name: str) -> tuple[Traversable, str]:
 
 def _read_fields(folder: Traversable, file_name: str, skip: Mapping[str, Any]) -> dict[str, Any]:
     file = folder / file_name
-    fields = _parse_toml(_read_text(file), str(file))
+    fields = parse_toml(read_text(file), str(file))
     for key in fields.keys() - set(KEYS):
         if key in ARGUMENTS:
             raise UserError(f"{file}: {key} is an argument, not a key of the topic file. Use -a {key}={fields[key]}")
@@ -132,63 +125,15 @@ def _read_fields(folder: Traversable, file_name: str, skip: Mapping[str, Any]) -
             if key in Topic.model_fields and not isinstance(value, int | float):
                 raise UserError(f"{file}: {key} is inside the [keywords] table. Move it above that line")
     if "seeds" in fields and "seeds" not in skip:
-        fields["seeds"] = _read_seeds(fields["seeds"], folder)
+        fields["seeds"] = read_seeds(fields["seeds"], folder)
     if "cookies" in fields and "cookies" not in skip:
-        fields["cookies"] = _read_cookies(fields["cookies"], folder)
+        fields["cookies"] = read_cookies(fields["cookies"], folder)
     if fields.get("dictionary"):
-        fields["dictionary"] = _read_text(_beside(folder, str(fields["dictionary"])))
+        fields["dictionary"] = read_text(beside(folder, str(fields["dictionary"])))
     for key in fields.keys() & {"examples", "counter_examples"}:
         sources = fields[key] if isinstance(fields[key], list) else [fields[key]]
-        fields[key] = [_read_example(str(source), folder) for source in sources]
+        fields[key] = [read_example(str(source), folder) for source in sources]
     return {"name": Path(file_name).stem, **fields}
-
-
-def _parse_toml(text: str, where: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        number = re.search(r"line (\d+)", str(error))
-        line = text.split("\n")[int(number[1]) - 1].strip() if number else ""
-        hint = ""
-        if re.search("[“”‘’，＝【】\u3000\xa0]", line):
-            hint = " TOML needs plain ASCII quotes, commas, brackets and spaces."
-        elif "\\" in line:
-            hint = " Put text that has a backslash in 'single quotes'."
-        elif "Invalid statement" in str(error) or "Expected '='" in str(error):
-            hint = ' Put a key that is Chinese or has a space in "quotes".'
-        line = "" if re.search(r"^\s*\[?headers\b", text, re.MULTILINE) else line  # it may hold a secret
-        raise UserError(f"{where} is not valid TOML: {error}.{hint}\n    {line}".rstrip()) from None
-
-
-def _read_seeds(seeds: Any, folder: Traversable) -> Any:
-    """`seeds` itself, or the URLs in the file that it names."""
-    if not isinstance(seeds, str | Path):
-        return seeds
-    file = _beside(folder, str(seeds))
-    if not _LIST_FILE.fullmatch(str(seeds)) and (len(str(seeds)) > 200 or not file.is_file()):
-        return str(seeds)
-    urls = []
-    for number, line in enumerate(_read_text(file).split("\n"), 1):
-        if text := re.sub(r"(?:^|\s)#.*", "", line).strip():
-            urls.append(text.rstrip(",;，；"))
-            try:
-                typed_url(urls[-1])
-            except ValueError as error:
-                raise UserError(f"{file}, line {number}: {error}") from None
-    if not urls:
-        raise UserError(f"{file} holds no URL")
-    return urls
-
-
-def _read_cookies(name: object, folder: Traversable) -> list[Cookie]:
-    if not name:
-        return []
-    if not isinstance(name, str | Path) or ("=" in str(name) and not _beside(folder, str(name)).is_file()):
-        raise UserError('cookies names a file. For a Cookie header, use [headers."example.org"] in the topic file')
-    file = _beside(folder, str(name))
-    if not (cookies := list(parse_cookies(_read_text(file), str(file)))):
-        raise UserError(f"{file} holds no cookie")
-    return cookies
 
 
 def _own_cookies(topic: Topic) -> tuple[Cookie, ...]:
@@ -208,36 +153,6 @@ def _own_cookies(topic: Topic) -> tuple[Cookie, ...]:
     if all(cookie.is_expired for cookie in own):
         raise UserError(f"cookies: those for {own[0].domain} have expired. Log in, and export them again")
     return tuple(own)
-
-
-def _read_example(source: str, folder: Traversable) -> Example:
-    if _IS_URL.match(source):
-        try:
-            return Example(typed_url(source))
-        except ValueError as error:
-            raise UserError(f"examples: {error}") from None
-    text = _read_text(_beside(folder, source))
-    if not _IS_MARKUP.search(text):
-        text = "".join(f"<p>{escape(line)}</p>" for line in text.splitlines())
-    return Example(source, text)
-
-
-def _beside(folder: Traversable, name: str) -> Traversable:
-    path = Path(name).expanduser()
-    return path if path.is_absolute() else folder / name
-
-
-def _read_text(file: Traversable) -> str:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise UserError(f"cannot read {file}: {error.strerror or 'no such file'}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise UserError(f"{file} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
-    if not (encoding := encoding_of(data, FILE_ENCODINGS)):
-        raise UserError(f"{file} is not text in UTF-8, UTF-16 or GBK")
-    return "\n".join(decode(data, encoding).splitlines())
 
 
 def _slug(topic: Topic) -> str:

@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
+from topiccrawl.browser.renderer import OutOfBudget
 from topiccrawl.page.download import Download
 from topiccrawl.reasons import Reason
 from topiccrawl.text.decoding import decode
@@ -18,10 +19,6 @@ TIMEOUT_SHARE = 0.5  # of DOWNLOAD_TIMEOUT. Some requests are meant to stay open
 
 _SCRAPYS_OWN = ("cookie", "user-agent", "accept-encoding", "accept-language", "host", "content-length", "sec-")
 _NOT_PASSED_BACK = ("content-encoding", "content-length", "transfer-encoding", "connection", "link", "set-cookie")
-
-
-class OutOfBudget(Exception):
-    pass
 
 
 class Reply(NamedTuple):

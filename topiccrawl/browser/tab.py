@@ -8,7 +8,8 @@ from html import escape
 from playwright.async_api import Error, Page, Route
 from scrapy import Request
 
-from topiccrawl.browser.relay import OutOfBudget, Relay
+from topiccrawl.browser.relay import Relay
+from topiccrawl.browser.renderer import OutOfBudget
 from topiccrawl.page.download import Download
 from topiccrawl.text.decoding import decode
 

@@ -1,7 +1,7 @@
 """Copies a shared crawl from Redis into an ordinary crawl folder. Done again, it adds what is new."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -9,7 +9,6 @@ from typing import Any
 
 import orjson
 import zstandard
-from filelock import FileLock, Timeout
 from redis import Redis
 
 from topiccrawl.cluster import keys
@@ -20,6 +19,7 @@ from topiccrawl.frontier.link import Link, State
 from topiccrawl.reasons import Reason
 from topiccrawl.results.terminal import with_progress
 from topiccrawl.store.database import Database, Record
+from topiccrawl.store.folder import taking
 from topiccrawl.store.lines import Lines
 from topiccrawl.text.copies import Text
 
@@ -42,18 +42,13 @@ class Gathering:
 
     def into(self, folder: Path) -> dict[str, int]:
         """Returns how many requests had each verdict."""
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(folder / "crawl.lock", blocking=False), closing(Database(folder / "crawl.db")) as database:
-                self._copy(database, folder)
-                with closing(Lines(folder / "pages.jsonl", database)):
-                    if database.fault:
-                        raise UserError(database.fault)
-                return database.verdicts()
-        except Timeout:
-            raise UserError(f"another crawl is using {folder}. Stop it, or choose another folder") from None
-        except OSError as error:
-            raise UserError(f"cannot write to {folder}: {error.strerror}") from None
+        with ExitStack() as resources, taking(folder, resources):
+            database = resources.enter_context(closing(Database(folder / "crawl.db")))
+            self._copy(database, folder)
+            Lines(folder / "pages.jsonl", database).close()
+            if database.fault:
+                raise UserError(database.fault)
+            return database.verdicts()
 
     def delete(self, gathered: int) -> None:
         if self.workers or self._redis.xlen(keys.LOG) != gathered:

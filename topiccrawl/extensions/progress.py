@@ -10,6 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
 from topiccrawl.component import Component
+from topiccrawl.results.failure import has_failed
 from topiccrawl.results.figures import Figures
 from topiccrawl.results.summary import opening, summary
 
@@ -46,7 +47,7 @@ class Progress(Component):
             self._ticker.stop()
         self._display.close()
         self._figures()
-        logger.log(logging.ERROR if self.crawl.has_failed(reason) else logging.INFO, summary(self.crawl, reason))
+        logger.log(logging.ERROR if has_failed(self.crawl, reason) else logging.INFO, summary(self.crawl, reason))
 
     def _figures(self) -> Figures:
         figures = Figures.of(self.crawl)

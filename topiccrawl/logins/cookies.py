@@ -11,8 +11,8 @@ from topiccrawl.errors import UserError
 
 # An editor may have made spaces of the tabs, or cut off the last one. http.cookiejar refuses both.
 _LINE = re.compile(
-    r"(?:#HttpOnly_)?(?P<domain>[^\s#]\S*)\s+(?P<subdomains>true|false)\s+(?P<path>/\S*)\s+(?P<secure>true|false)"
-    r"(?:\s+(?P<expires>-?\d+)(?:\.\d+)?)?\s+(?P<name>\S+)(?:\s+(?P<value>.*))?",
+    r"(?:#HttpOnly_)?(?P<domain>[^\s#]+)\t(?P<subdomains>true|false)\t(?P<path>/[^\t]*)\t(?P<secure>true|false)"
+    r"\t(?P<expires>-?\d+)?(?:\.\d+)?\t(?P<name>[^\0-\x1f]*)(?:\t(?P<value>[^\0-\x1f]*))?",
     re.IGNORECASE,
 )
 
@@ -41,7 +41,7 @@ def parse_cookies(text: str, where: str) -> Iterator[Cookie]:
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if not line or (line.startswith("#") and not line.startswith("#HttpOnly_")):
             continue
-        if not (fields := _LINE.fullmatch(line)):
+        if not (fields := _LINE.fullmatch(line if "\t" in line else "\t".join(line.split(maxsplit=6)))):
             raise UserError(
                 f"{where}, line {number}: this is not a line of a cookies.txt, which has seven fields with tabs between"
             )

@@ -43,7 +43,9 @@ _WALL_TEXT = re.compile(
 _LIST_URL = re.compile(r"\b(?:tags?|categor(?:y|ies)|archives?|list|search|topics?)(?:/[^/]*)?/?(?:\.\w+)?(?:\?|$)")
 _MOUNT_POINTS = "#app, #root, #__next, #__nuxt, app-root, [ng-view], [data-reactroot]"
 _WAITING = re.compile(
-    r"\bloading\b|(?:enable|requires?) javascript|加载中|載入中|正在加载|启用.?javascript|\{\{.+\}\}", re.I
+    r"\bloading(?:\W*$|\s*(?:\.\.|…))|(?:enable|requires?) javascript|\{\{.+\}\}"
+    r"|加载中|載入中|正在加载|启用.?javascript",
+    re.IGNORECASE,
 )
 
 

@@ -8,6 +8,7 @@ from time import monotonic
 from topiccrawl.browser.needs import INSTALL
 from topiccrawl.crawl import Crawl
 from topiccrawl.reasons import Reason, Stop
+from topiccrawl.results.failure import is_barren
 from topiccrawl.urls import site
 
 SHOWN = 5  # of a long list of hosts or seeds
@@ -77,7 +78,7 @@ def summary(crawl: Crawl, stop: str) -> str:
         lines.append(f"New: {saved - changed:,}. Changed: {changed:,}. Gone: {crawl.verdicts[Reason.GONE]:,}.")
     elif crawl.budget.answered == crawl.budget.answered_before and stop in (Stop.FINISHED, Stop.MAX_PAGES):
         lines.insert(0, "This crawl was already finished, so nothing was fetched. -a refresh=1 looks for new pages.")
-    if crawl.is_barren and stop in set(Stop):
+    if is_barren(crawl) and stop in set(Stop):
         lines = [f"Fetched {crawl.budget.answered:,}, saved 0. No seed gave a page. Check the seeds and the network:"]
         lines += [f"  {url}: {cause}" for url, cause in islice(seed_failures(crawl), 4 * SHOWN)]
         return "\n".join(lines + obstacles)
