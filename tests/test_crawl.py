@@ -101,13 +101,6 @@ def test_dead_seeds_end_the_crawl_with_their_causes(serve, crawl):
     assert f"{forbidden.url}/: forbidden by robots.txt" in result.log
 
 
-def test_seeds_that_gave_nothing_are_tried_again_by_the_next_run(serve, crawl):
-    site = serve({})
-    crawl(site, code=1)
-    site.pages["/"] = relevant("home")
-    assert crawl(site).saved == ["/"]
-
-
 def test_what_is_not_a_page_is_recorded_and_not_saved(serve, crawl):
     image = Reply(b"\x89PNG\r\n\x1a\n\0\0\0telescope telescope", headers={"Content-Type": "image/png"})
     result = crawl(serve({"/": dull("home", ["/photo"]), "/photo": image}))

@@ -14,7 +14,7 @@ from topiccrawl.evidence import NO_EVIDENCE, Cue, Evidence, noted
 from topiccrawl.frontier.frontier import Frontier
 from topiccrawl.frontier.hosts import Hosts
 from topiccrawl.frontier.limits import Limits
-from topiccrawl.frontier.link import REFRESH_BOOST, Link, State
+from topiccrawl.frontier.link import LOST, REFRESH_BOOST, Link, State
 from topiccrawl.frontier.strategies.base import Outcome
 from topiccrawl.frontier.strategies.choices import chosen_strategy
 from topiccrawl.frontier.traps import Traps
@@ -35,7 +35,7 @@ from topiccrawl.store.lines import Lines
 from topiccrawl.text import copies
 from topiccrawl.topic import Topic
 from topiccrawl.topic_input import Job
-from topiccrawl.urls import url_id
+from topiccrawl.urls import random_id, url_id
 from topiccrawl.visit import Visit
 
 
@@ -125,6 +125,9 @@ class Crawl:
             return Stop.HALTED
         return Stop.MAX_PAGES if self.budget.left <= 0 else self._out_of_links(now)
 
+    def _has_work(self, now: float) -> bool:
+        return self._out_of_links(now) is None
+
     def _out_of_links(self, now: float) -> Stop | None:
         reason = Stop.FINISHED
         for host in self.hosts:
@@ -140,7 +143,7 @@ class Crawl:
             return None
         visit = Visit(link)
         # Tries at many dead hosts would keep the crawl from ever ending.
-        is_futile = self.hosts[link.host].is_lost(now, self.options.outage_wait) and self._out_of_links(now)
+        is_futile = self.hosts[link.host].is_lost(now, self.options.outage_wait) and not self._has_work(now)
         if not self.budget.reserve(visit) or is_futile:
             self.put_back(visit)
             return None
@@ -211,7 +214,9 @@ class Crawl:
 
     def redirect(self, visit: Visit, url: str, boost: int, request: bytes | None, again: bool) -> Link | None:
         """End the visit, and queue its target in its place. None if that is fetched already, unless `again`."""
-        source, key = visit.link, url_id(url)
+        source = visit.link
+        is_private = request == LOST and source.id != url_id(source.url)  # as an example is: so is its target
+        key = random_id() if is_private else url_id(url)
         visit.conclude(Reason.REDIRECT, url)
         self._end(visit, State.DONE)
         if self.sessions.is_sent_to_login(source, url):
@@ -228,7 +233,7 @@ class Crawl:
             self.record(visit)
             return None
         target.depth, target.tunnel = min(target.depth, source.depth), min(target.tunnel, source.tunnel)
-        target.boost, target.request = boost, request or target.request
+        target.boost, target.request = boost, target.request if request is None else request
         self.frontier.admit([target])
         self.sessions.follow(source, target)
         self.record(visit, [target])

@@ -2,7 +2,6 @@
 
 import asyncio
 from math import inf
-from os import urandom
 from time import monotonic
 from typing import Any
 
@@ -16,7 +15,7 @@ from topiccrawl.component import Component
 from topiccrawl.frontier.link import LOST, Link
 from topiccrawl.reasons import Reason, Stop
 from topiccrawl.results.failure import has_failed
-from topiccrawl.urls import digest, resolve, url_id
+from topiccrawl.urls import digest, random_id, resolve, url_id
 from topiccrawl.visit import Visit
 
 
@@ -95,7 +94,7 @@ class TopicScheduler(Component, BaseScheduler):
             or request.method != "GET"
             or (fetched_plainly and request.callback not in (None, self._spider.parse))
         ):
-            key = digest(urandom(8) if repeat else self.crawler.request_fingerprinter.fingerprint(request))
+            key = random_id() if repeat else digest(self.crawler.request_fingerprinter.fingerprint(request))
             link = frontier.find([key]).get(key)
         if link and not frontier.is_open(link):
             return False

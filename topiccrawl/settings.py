@@ -74,6 +74,8 @@ DOWNLOAD_DELAY_JITTER = 0
 CONCURRENT_REQUESTS_PER_DOMAIN = 4
 # Many hosts at once, with room to spare for those that stall.
 CONCURRENT_REQUESTS = 256
+# As browsers do. The URL of a private feed may hold its key.
+REFERRER_POLICY = "strict-origin-when-cross-origin"
 # Scrapy's "en" would get the English edition of a Chinese site. With no preference, a site sends its own language.
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from os import urandom
 from urllib.parse import quote, unquote_to_bytes
 
 from ada_url import join_url
@@ -61,6 +62,11 @@ def url_id(url: str) -> int:
 def digest(data: bytes) -> int:
     """A 64-bit hash in the range of SQLite's integers."""
     return xxh3_64_intdigest(data) - 2**63
+
+
+def random_id() -> int:
+    """For a request that no other is the same as."""
+    return digest(urandom(8))
 
 
 def origin(url: str) -> str:

@@ -48,8 +48,15 @@ def test_the_cap_for_a_site_holds_across_runs(serve, either):
     assert len(web.paths) == 10
 
 
-def test_examples_are_read_once(serve, either):
-    site = serve({"/": relevant("home", ["/a"]), "/a": relevant("a"), "/example": relevant("example")})
+def test_an_example_is_read_once_through_its_redirect(serve, either):
+    site = serve({"/": relevant("home", ["/a"]), "/a": relevant("a"), "/example": redirect("/a")})
     for _ in range(2):
         result = either(site, topic_file=f'examples = ["{site.url}/example"]\nkeywords = ["telescope"]')
-    assert (result.saved, sorted(site.paths)) == (["/", "/a"], ["/", "/a", "/example"])
+    assert (result.saved, sorted(site.paths)) == (["/", "/a"], ["/", "/a", "/a", "/example"])
+
+
+def test_seeds_that_gave_nothing_are_tried_again(serve, either):
+    site = serve({})
+    either(site, code=1)
+    site.pages["/"] = relevant("home")
+    assert either(site).saved == ["/"]

@@ -73,6 +73,29 @@ def test_an_idle_worker_waits_for_links_redirects_and_copies_from_the_others(ser
     assert urls(cluster.gather()) == [f"http://host{n}.test/" for n in range(8)]
 
 
+def test_a_page_that_sends_the_crawler_to_another_workers_host_and_back_is_saved(serve, cluster):
+    def gated(n):
+        away = redirect(f"http://gate{n}.test/", **{"Set-Cookie": f"seen{n}=1"})
+        return lambda request: relevant(n) if f"seen{n}" in request.headers.get("Cookie", "") else away
+
+    pages = {f"{SEED}{n}": gated(n) for n in range(8)}
+    web = serve({SEED: dull("home", list(pages)), **pages})
+    web.pages |= {f"http://gate{n}.test/": redirect(f"{SEED}{n}") for n in range(8)}
+    finish(cluster, *start_two(cluster, web))
+    assert urls(cluster.gather()) == list(pages)
+
+
+def test_a_host_that_was_down_is_tried_while_another_worker_has_work(serve, cluster):
+    links = [f"http://down{n}.test/" for n in range(6)]
+    chain = {f"{SEED}{n}": Reply(relevant(n, [f"/{n + 1}"] * (n < 11)), delay=1) for n in range(12)}
+    web = serve({SEED: relevant("home", [*links, "/0"]), **chain})
+    for url in links:
+        web.pages[url] = relevant(url)
+        web.pages[f"{url}robots.txt"] = lambda request: Reply(status=404 if f"{SEED}4" in web.paths else 500)
+    finish(cluster, *start_two(cluster, web))
+    assert set(links) < set(urls(cluster.gather()))
+
+
 def test_workers_killed_at_random_lose_no_page_and_save_none_twice(serve, cluster):
     web, rng = serve(forest(12, 25, delay=0.2)), random.Random(1)
     workers = [cluster.start(SEED, proxy=web, CONCURRENT_REQUESTS=4) for _ in range(2)]
@@ -153,6 +176,7 @@ def test_a_worker_learns_from_the_pages_of_the_others(serve, cluster):
         (f"{PASSWORD}@127.0.0.1:PORT", "is not like redis://"),
         (f"redis://:{PASSWORD}/x@127.0.0.1:PORT", "write / as %2F"),
         (f"redis://:{PASSWORD}@127.0.0.1:PORT/99", "DB index"),
+        (f"redis://127.0.0.1:PORT?password=x@{PASSWORD}", "the password is wrong or missing"),
         (f"unix:///no/such/socket?password={PASSWORD}", "No such file"),
     ],
 )

@@ -102,11 +102,34 @@ def test_a_text_file_of_urls_is_a_sitemap():
         '{"data": {"list": [{"id": 1, "jobName": "望远镜工程师", "detailUrl": "/job/1", "logo": "/logo/1"}]}}',
         '[{"title": {"rendered": "望远镜工程师"}, "slug": "a-long-slug-of-a-post", "link": "http://site.test/job/1"}]',
         'jQuery_1({"rows": [{"title": "<em>望远镜</em>工程师", "links": {"self": "job/1"}}]});',
+        '{"$values": [{"title": "望远镜工程师\t", "url": "/job/1", "coverUrl": "/c"}], "$schema": "http://a.test/"}',
+        '/**/ typeof cb === "function" && cb({"top_picks": [{"name": "望远镜工程师", "href": "/job/1"}]});',
         '{"html": "<ul><li><a href=\\"/job/1\\">望远镜工程师</a></li></ul>"}',
     ],
 )
 def test_json_yields_its_links_with_the_text_beside_them(reply):
     assert links(read(reply)) == {"/job/1": "望远镜工程师"}
+
+
+def test_json_keeps_a_space_in_a_url_and_ends_where_its_pager_does():
+    url, entry = "http://site.test/api?page=1", {"url": "/Job notice.pdf"}
+    assert list(links(read(json.dumps({"data": [entry], "next": None}), url))) == ["/Job%20notice.pdf"]
+    assert list(links(read(json.dumps({"data": [], "links": {"first": "/api?page=0"}}), url))) == ["/api?page=0"]
+
+
+def test_a_feed_keeps_a_bare_ampersand():
+    assert list(links(read(rss({"/v?id=1&sect=2&copy=3": "One"})))) == ["/v?id=1&sect=2&copy=3"]
+
+
+@pytest.mark.parametrize("start", ["[ ] Buy a telescope", "[[Telescope]]", "{Draft}"])
+def test_a_text_that_starts_with_a_bracket_is_no_json(start):
+    assert read(f"{start}\nMore.", content_type="text/plain").title == start
+
+
+def test_the_key_in_a_feeds_url_stays_on_its_host(serve, crawl):
+    web = serve({"http://a.test/feed?key=secret": rss({"http://b.test/": "One"}), "*": relevant(1)})
+    crawl("http://a.test/feed?key=secret", proxy=web)
+    assert [hit.headers["Referer"] for hit in web.hits if hit.path == "http://b.test/"] == ["http://a.test/"]
 
 
 def test_a_list_api_is_read_to_its_end(serve, crawl):

@@ -11,13 +11,13 @@ ONLY_WHAT_PAYS = {"refresh": 1, "TOPIC_REFRESH_SHARE": 0}
 
 
 def board(count, newest_first=True, size=5):
-    """Postings behind a list with only a previous and a next page, and the latest ones beside each."""
+    """Postings behind a list with a link to its first, previous and next page, and the latest ones beside each."""
     numbers = sorted(range(count), reverse=newest_first)
     pages = {f"/job/{n}": relevant(n) for n in numbers}
     latest = f"<aside>{anchors({f'/job/{count - 1}': 'The latest telescope job'})}</aside>"
     for number, start in enumerate(range(0, count, size), 1):
         jobs = anchors({f"/job/{n}": f"Telescope job {prose(n, sentences=1)}" for n in numbers[start : start + size]})
-        pager = {f"/jobs?page={number - 1}": "Previous page"} if start else {}
+        pager = {"/jobs?page=1": "Page 1"} | ({f"/jobs?page={number - 1}": "Previous page"} if start else {})
         pager |= {f"/jobs?page={number + 1}": "Next page"} if start + size < count else {}
         pages[f"/jobs?page={number}"] = (
             f"<title>Jobs</title><h1>Jobs</h1><ul>{jobs}</ul><nav>{anchors(pager)}</nav>{latest}"
@@ -65,7 +65,7 @@ def test_changed_pages_get_a_version_and_gone_ones_keep_their_line(serve, crawl)
         "/edit": page("edit", "The price is now 300 dollars, with a quasar filter."),
         "/clock": page("clock", "Server time: 11:30", "Fly to Rome, and save."),
         "/gone": Reply(status=410),
-        "/soft": html("Sorry", "This listing is no longer available."),
+        "/soft": with_etag(html("Sorry", "This listing is no longer available.")),
         "/grows": relevant("grows"),
     }
     result = crawl(site, refresh=1)
@@ -73,7 +73,7 @@ def test_changed_pages_get_a_version_and_gone_ones_keep_their_line(serve, crawl)
     assert sorted((page["url"][-5:], page["version"]) for page in result.pages[4:]) == [("/edit", 2), ("grows", 2)]
     assert [result.reasons[path] for path in ("/clock", "/gone", "/soft")] == ["unchanged", "gone", "gone"]
     assert "New: 1. Changed: 1. Gone: 2." in result.log
-    assert len(crawl(site, refresh=1).pages) == 6
+    assert (len(crawl(site, refresh=1).pages), result.reasons["/soft"]) == (6, "gone")
 
     found = scrapy("search", result.out, "telescope edit")
     assert found.count(f"{site.url}/edit") == 1

@@ -17,7 +17,7 @@ PAUSE, TRIES = 0.25, 480  # a restart of Redis is waited for two minutes
 
 
 def without_password(url: str) -> str:
-    return re.sub(r"(?<=[?&])password=[^&]*&?", "", re.sub(r"^(\w+://)?([^:@/]*)(?::.*)?@", _user_alone, url))
+    return re.sub(r"^(\w+://)?([^:@/]*)(?::.*)?@", _user_alone, re.sub(r"(?<=[?&])\w*password=[^&]*&?", "", url))
 
 
 def connect(url: str) -> Redis:
@@ -34,7 +34,9 @@ def connect(url: str) -> Redis:
     except AuthenticationError:
         raise UserError(f"{where}: the password is wrong or missing. Give it in the URL or in REDISCLI_AUTH") from None
     except RedisError as error:
-        is_cut = re.search("[/?#].*@", url.partition("://")[2])  # then the error would show a part of the password
+        is_cut = re.search(
+            ":.*[/?#].*@", url.partition("://")[2].partition("password=")[0]
+        )  # then the error would show a part of the password
         raise UserError(f"{where}: {'escape the / ? or # in the password' if is_cut else error}") from None
     if state.get("maxmemory") and str(state.get("maxmemory_policy")).startswith("allkeys"):
         raise UserError(f"{where}: when it is full, this Redis would throw pages away. Set maxmemory-policy noeviction")

@@ -52,7 +52,8 @@ class SharedCrawl(Crawl):
         redis = connect(options.redis_url or "")
         _claim(redis, job, options)
         self._member = Member(redis, job.max_pages)
-        self._ended, self._is_ready, self._has_company = "", False, False
+        self._ended, self._is_ready = "", False
+        self._others: list[Status] = []
         self._last_lesson, self._rests_at = "0-0", 0.0
         _clear_scratch(job.out)
         try:
@@ -88,10 +89,13 @@ class SharedCrawl(Crawl):
         self._partitions.receive()
         is_busy = not self._is_ready or self._partitions.leaving or self.database.held
         idle = "" if is_busy else self._out_of_links(now) or ""
-        known, status = len(self.database.links.partitions), Status(*self.frontier.standing(now))
+        known, status = (
+            len(self.database.links.partitions),
+            Status(*self.frontier.standing(now), super()._has_work(now)),
+        )
         if not (view := self._member.report(self.database.held, idle, status, known, is_ready=self._is_ready)):
             return
-        answered, self._ended, self._has_company = self.budget.answered, view.ended, bool(view.others)
+        answered, self._ended, self._others = self.budget.answered, view.ended, view.others
         self.budget.update(view)
         self.verdicts = Counter(view.verdicts)
         self._partitions.follow(view)
@@ -102,6 +106,9 @@ class SharedCrawl(Crawl):
             self._rests_at = now + RESTS_EVERY
             self._member.apply(self._partitions.rests())
 
+    def _has_work(self, now: float) -> bool:
+        return any(other.has_work for other in self._others) or super()._has_work(now)
+
     def _open_database(self) -> SharedDatabase:
         return SharedDatabase(self.job.out / "crawl.db", self._member)
 
@@ -109,7 +116,7 @@ class SharedCrawl(Crawl):
         return SharedBudget(self._member, self.database)
 
     def _pass_on(self, visit: Visit, outcome: Outcome, revealed: Sequence[Link]) -> None:
-        if self._has_company and visit.verdict != Reason.FEED and len(revealed) <= MAX_REVEALED:
+        if self._others and visit.verdict != Reason.FEED and len(revealed) <= MAX_REVEALED:
             score = visit.score if visit.verdict in (Reason.SAVED, Reason.OFF_TOPIC) else None
             lesson = {self._member.name: pack_lesson(Lesson(outcome, revealed, score))}
             self._member.ask(lambda redis: redis.xadd(keys.LESSONS, lesson, maxlen=10 * LESSONS))  # type: ignore[arg-type]

@@ -12,6 +12,7 @@ import zstandard
 from redis import Redis
 
 from topiccrawl.cluster import keys
+from topiccrawl.cluster.merging import merged
 from topiccrawl.cluster.packing import unpack_link, unpack_record
 from topiccrawl.duplicates import find_original
 from topiccrawl.errors import UserError
@@ -32,6 +33,7 @@ class Gathering:
         if not isinstance(identity := redis.hget(keys.NOTES, "shared"), bytes):
             raise UserError("TOPIC_REDIS_URL: that database of Redis holds no crawl")
         self._identity = zstandard.decompress(identity)
+        self._done = 0  # records
         self.name: str = orjson.loads(self._identity)["name"]
 
     @property
@@ -50,8 +52,8 @@ class Gathering:
                 raise UserError(database.fault)
             return database.verdicts()
 
-    def delete(self, gathered: int) -> None:
-        if self.workers or self._redis.xlen(keys.LOG) != gathered:
+    def delete(self) -> None:
+        if self.workers or self._redis.xlen(keys.LOG) != self._done:
             raise UserError("workers are still running, so the crawl was left in Redis")
         self._redis.unlink(*self._redis.scan_iter(f"{keys.PREFIX}*", BATCH))
 
@@ -62,24 +64,32 @@ class Gathering:
         database.write_note("shared", self._identity)
         for name, value in self._redis.hscan_iter(keys.NOTES, count=1):
             database.write_note(name.decode(), zstandard.decompress(value))
-        links = map(_at_rest, self._links())
-        while batch := list(islice(links, BATCH)):
-            database.links.save(batch)
-        done = database.verdicts().total()
-        for record in with_progress(self._records(done), "Gathered", self._redis.xlen(keys.LOG) - done):
-            database.commit(_unless_duplicate(record, database))
-
-    def _links(self) -> Iterator[Link]:
         for part in range(keys.PARTITIONS):
-            yield from (unpack_link(row) for _, rows in self._redis.xrange(keys.inbox(part)) for row in rows.values())
-            yield from (unpack_link(row) for _, row in self._redis.hscan_iter(keys.links(part), count=BATCH))
+            mail = self._redis.xrange(keys.inbox(part))  # before the links, into which it may move meanwhile
+            links = (_at_rest(unpack_link(row)) for _, row in self._redis.hscan_iter(keys.links(part), count=BATCH))
+            while batch := list(islice(links, BATCH)):
+                database.links.save(batch)
+            _deliver([unpack_link(row) for _, rows in mail for row in rows.values()], database)
+        self._done = int(database.note("gathered") or 0)
+        for record in with_progress(self._records(), "Gathered", self._redis.xlen(keys.LOG) - self._done):
+            database.commit(_unless_duplicate(record, database))
+            self._done += 1
+        database.write_note("gathered", b"%d" % self._done)
 
-    def _records(self, done: int) -> Iterator[Record]:
-        last = "0-0"
+    def _records(self) -> Iterator[Record]:
+        last, skipped = "0-0", self._done
         while entries := self._redis.xrange(keys.LOG, f"({last}", "+", BATCH):
-            names, last = [entry[b"name"] for _, entry in entries[done:]], entries[-1][0].decode()
-            done = max(done - len(entries), 0)
+            names, last = [entry[b"name"] for _, entry in entries[skipped:]], entries[-1][0].decode()
+            skipped = max(skipped - len(entries), 0)
             yield from map(unpack_record, self._redis.hmget(keys.RECORDS, names) if names else ())
+
+
+def _deliver(arrivals: list[Link], database: Database) -> None:
+    known = {link.id: link for link in database.links.find([arrival.id for arrival in arrivals])}
+    for arrival in arrivals:
+        if (link := known.setdefault(arrival.id, arrival)).state != State.DONE and arrival.reason != Reason.NOFOLLOW:
+            _at_rest(merged(link, arrival))
+    database.links.save(list(known.values()))
 
 
 def _at_rest(link: Link) -> Link:

@@ -24,6 +24,7 @@ class Status(NamedTuple):
 
     level: float  # the priority of its good links
     waiting: int
+    has_work: bool  # on a host that answers
 
 
 class View(NamedTuple):
@@ -72,11 +73,11 @@ class Member:
         reply = self._run(scripts.REPORT, held, idle, orjson.dumps(tuple(status)), PARTITIONS, int(is_ready), known)
         if reply is None:
             return None
-        view = View(**orjson.loads(reply))
-        return view._replace(
-            partitions=set(view.partitions),
-            others=[Status(*orjson.loads(other)) for other in dict(view.others).values()],  # type: ignore[arg-type]
-            verdicts={verdict: int(count) for verdict, count in dict(view.verdicts).items()},
+        view = orjson.loads(reply)  # Lua's empty table may come as a list or as an object
+        return View(**view)._replace(
+            partitions=set(view["partitions"]),
+            others=[Status(*orjson.loads(other)) for other in dict(view["others"]).values()],
+            verdicts={verdict: int(count) for verdict, count in dict(view["verdicts"]).items()},
         )
 
     def leave(self) -> None:

@@ -44,10 +44,6 @@ def unpack_link(data: bytes) -> Link:
     return link
 
 
-def record_name(record: Record) -> str:
-    return f"{record.fetch.link}:{record.fetch.attempt}"
-
-
 def pack_record(record: Record) -> bytes:
     """With its own link, which is the first. The others are kept by partition."""
     return _pack([record.fetch, record.links[0], record.targets, record.copy_keys, record.extras], record.line)

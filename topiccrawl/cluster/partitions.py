@@ -5,15 +5,13 @@ from itertools import islice
 from time import monotonic
 from typing import Any
 
-import numpy as np
-
 from topiccrawl import resuming
 from topiccrawl.cluster import keys
 from topiccrawl.cluster.member import Command, Member, View
+from topiccrawl.cluster.merging import merged
 from topiccrawl.cluster.packing import unpack_link
 from topiccrawl.cluster.store import SharedLinks
 from topiccrawl.crawl import Crawl
-from topiccrawl.evidence import NO_TRAITS
 from topiccrawl.frontier.link import Link, State
 from topiccrawl.reasons import Reason
 
@@ -69,18 +67,27 @@ class Partitions:
         known, changed = frontier.find([link.id for link in arrivals]), {}
         for arrival in arrivals:
             link = known.setdefault(arrival.id, arrival)
+            if self._is_sent_back(link, arrival):
+                link.state = State.SKIPPED
             if link is arrival or (frontier.is_open(link) and arrival.reason != Reason.NOFOLLOW):
-                changed[link.id] = _merged(link, arrival)
+                changed[link.id] = merged(link, arrival)
         links = list(changed.values())
         frontier.admit([link for link in links if link.state != State.DONE and link.reason != Reason.NOFOLLOW])
         return links
+
+    def _is_sent_back(self, link: Link, arrival: Link) -> bool:
+        """A page may send the crawler to another host for a cookie, and so to another worker, but only once."""
+        if link is arrival or link.state != State.DONE or link.attempts != 1 or arrival.boost <= 0:
+            return False
+        return any(fetch.verdict == Reason.REDIRECT for fetch in self._crawl.database.fetches_of(link.id))
 
     def _take_over(self, part: int) -> None:
         frontier, member = self._crawl.frontier, self._member
         rows = member.ask(lambda redis: redis.hgetall(keys.links(part))) or {}
         links = (unpack_link(row) for row in rows.values())  # type: ignore[arg-type]
+        is_barren = not self._crawl.database.has_pages()  # then the seeds get another try
         while batch := list(islice(links, BATCH)):
-            frontier.admit([link for link in batch if link.state < State.SKIPPED or link.reason == Reason.LOGIN])
+            frontier.admit([link for link in batch if _waits(link) or (is_barren and link.is_seed)])
             self._table.move(batch)
             frontier.tidy()
         sites: Any = member.ask(lambda redis: redis.hgetall(keys.sites(part))) or {}
@@ -97,14 +104,5 @@ class Partitions:
                 host.rest(monotonic() + max(host.delay, host.crawl_delay))
 
 
-def _merged(link: Link, arrival: Link) -> Link:
-    """The better of each, so that a link that arrives twice changes nothing the second time."""
-    if arrival.depth < link.depth or arrival.is_seed or link.reason == Reason.NOFOLLOW:
-        link.depth, link.parent_url, link.anchor = arrival.depth, arrival.parent_url, arrival.anchor
-        link.reason = arrival.reason if link.state == State.SKIPPED else None
-    if arrival.boost > 0:
-        link.boost = max(link.boost, arrival.boost)
-    link.tunnel, link.request = min(link.tunnel, arrival.tunnel), link.request or arrival.request
-    link.traits = arrival.traits if link.traits == NO_TRAITS else link.traits
-    link.evidence = np.maximum(*(np.frombuffer(one.evidence, np.float32) for one in (link, arrival))).tobytes()
-    return link
+def _waits(link: Link) -> bool:
+    return link.state < State.SKIPPED or link.reason == Reason.LOGIN

@@ -9,7 +9,7 @@ import zstandard
 
 from topiccrawl.cluster import keys
 from topiccrawl.cluster.member import Command, Member
-from topiccrawl.cluster.packing import pack_link, pack_record, record_name, unpack_record
+from topiccrawl.cluster.packing import pack_link, pack_record, unpack_record
 from topiccrawl.frontier.link import LOST, Link
 from topiccrawl.reasons import Reason
 from topiccrawl.store.connection import Connection
@@ -59,7 +59,7 @@ class SharedDatabase(Database):
         return self._member.fault or super().fault
 
     def commit(self, record: Record) -> None:
-        fetch, name = record.fetch, record_name(record)
+        fetch, name = record.fetch, f"{self._member.name}:{record.fetch.link}:{record.fetch.attempt}"
         if self.fault or self._has(fetch):
             return
         commands: list[Command] = [

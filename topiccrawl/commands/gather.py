@@ -42,7 +42,7 @@ class Command(command.Command):
             yield f"Pages: {(folder / 'pages.jsonl').resolve()}"
             yield f"Report: {write_report(folder).resolve()}"
             if options.delete:
-                crawl.delete(sum(verdicts.values()))
+                crawl.delete()
                 yield "Deleted from Redis."
         except RedisError as error:
             raise UserError(f"Redis failed: {error}") from None

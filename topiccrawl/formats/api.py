@@ -1,49 +1,56 @@
 """JSON replies, such as the list behind a page: each URL is a link, and the fields beside it are its text."""
 
+import json
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
-import orjson
 import turbohtml
 
-from topiccrawl.formats.entries import page_of_entries, without_markup
+from topiccrawl.formats.entries import JSONP, page_of_entries, without_markup
 from topiccrawl.page.dates import parse_date
 from topiccrawl.page.links import LINKS, LinkFinder
 from topiccrawl.page.page import MAX_ANCHOR, Anchor, Page
 from topiccrawl.reasons import Reason
 from topiccrawl.urls import resolve
 
-_CALLBACK = re.compile(r"\s*[\w$.]{1,100}\s*\((.*)\)[\s;]*", re.DOTALL)
-_URL = re.compile(r"(?:https?://|\.{0,2}/)[^\s<>]*[\w/][^\s<>]*")
-_RELATIVE = re.compile(r"[^\s<>:]*[/?][^\s<>]*|[\w-]+\.(?:s?html?|php|aspx?|jsp|pdf|docx)")
-_LINK_KEY = re.compile(r"ur[li]|link|href|path", re.IGNORECASE)
+MAX_URL = 2000
+
+_CALLBACK = re.compile(rf"{JSONP}(.*)\)[\s;]*", re.DOTALL)
+_URL = re.compile(r"(?:https?://|\.{0,2}/)[^\s<>]+")
+_UNDER_A_LINK_KEY = re.compile(
+    r"(?:https?://|\.{0,2}/)[^<>\n]+|[^\s<>:]*[/?][^\s<>]*|[\w -]+\.(?:s?html?|php|aspx?|jsp|pdf|docx)"
+)
+_LINK_KEY = re.compile(r"ur[li]|link|href|path|next", re.IGNORECASE)
 _NEXT_KEY = re.compile(r"next", re.IGNORECASE)
-_NO_PAGE_KEY = re.compile(r"im(?:a?ge?)|(?<!to)pic|photo|thumb|logo|icon|avatar|(?<!dis)cover|^[@$]", re.IGNORECASE)
+_WORDS = re.compile(r"[@$]?[A-Z]?[a-z]+|[A-Z]+")
+_PICTURES = "image images img imgs pic pics picture photo photos thumb thumbnail logo icon avatar cover"
+_NO_PAGE = {*_PICTURES.split(), "imgurl", "picurl", "@context", "@type", "$schema"}
 _TITLE_KEYS = [re.compile(key, re.IGNORECASE) for key in ("title|headline|subject|标题|^bt$", "name|名称|label|text")]
 _DATE_KEY = re.compile(r"date|time|publi|created|posted|日期|时间", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"([?&](?:page(?:_?(?:no|num|number|index))?|(?:cur|current)_?page|pn|p)=)(\d{1,6})\b", re.I)
+_SPEAKS_OF_NEXT = re.compile(r'next[^"]{0,12}"\s*:\s*(?:null|false|"[^"]*[/?])', re.IGNORECASE)
 _SECONDS = range(10**9, 4 * 10**9)
 
 
 def read_json(text: str, url: str) -> Page | Reason:
     try:
-        reply = orjson.loads(call[1] if (call := _CALLBACK.fullmatch(text)) else text)
-    except orjson.JSONDecodeError:
+        reply = json.loads(call[1] if (call := _CALLBACK.fullmatch(text)) else text, strict=False)
+    except (ValueError, RecursionError):
         return Reason.BROKEN
-    return page_of_entries(url, _with_next_page(_links(reply, url), url))
+    return page_of_entries(url, chain(_links(reply, url), _next_page(reply, text, url)))
 
 
-def _with_next_page(links: Iterator[Anchor], url: str) -> Iterator[Anchor]:
-    """A list that does not name its next page is asked for the next number, until it has no entries."""
-    has_entries = has_pager = False
-    for link in links:
-        has_entries, has_pager = True, has_pager or link.pager
-        yield link
-    if has_entries and not has_pager:
-        following = _PAGE_NUMBER.sub(lambda number: f"{number[1]}{int(number[2]) + 1}", url, 1)
-        yield from [Anchor(following, "", block="next page", pager=True)] * (following != url)
+def _next_page(reply: Any, text: str, url: str) -> list[Anchor]:
+    """A list that does not speak of its next page is asked for the next number, until it has no entries."""
+    following = _PAGE_NUMBER.sub(lambda number: f"{number[1]}{int(number[2]) + 1}", url, 1)
+    if following == url or _SPEAKS_OF_NEXT.search(text):
+        return []
+    has_entries = any(link.url.partition("?")[0] != url.partition("?")[0] for link in _links(reply, url))
+    return [Anchor(following, "", block="next page", pager=True)] * has_entries
 
 
 def _links(reply: Any, url: str) -> Iterator[Anchor]:
@@ -52,7 +59,7 @@ def _links(reply: Any, url: str) -> Iterator[Anchor]:
     while pending:
         value, path, around = pending.pop()
         key = path.rpartition(" ")[2]
-        if _NO_PAGE_KEY.search(key):
+        if _names_no_page(key):
             continue
         if isinstance(value, dict):
             record = _describe(value, key, around)
@@ -67,8 +74,12 @@ def _links(reply: Any, url: str) -> Iterator[Anchor]:
 
 
 def _is_link(path: str, value: str) -> bool:
-    is_named = _LINK_KEY.search(path) or _NEXT_KEY.search(path)
-    return bool(_URL.fullmatch(value) or (is_named and _RELATIVE.fullmatch(value)))
+    return bool((_UNDER_A_LINK_KEY if _LINK_KEY.search(path) else _URL).fullmatch(value[:MAX_URL]))
+
+
+@lru_cache(maxsize=2**10)
+def _names_no_page(key: str) -> bool:
+    return any(word.lower() in _NO_PAGE for word in _WORDS.findall(key))
 
 
 def _describe(record: dict[str, Any], name: str, around: Anchor) -> Anchor:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from io import BytesIO
 from itertools import islice
 
 import turbohtml
@@ -10,6 +11,9 @@ from topiccrawl.page.dom import one_line
 from topiccrawl.page.page import MAX_CONTEXT, MAX_LINKS, Anchor, Page
 from topiccrawl.reasons import Reason
 
+JSONP = r"[\s/*]*(?:typeof [^&]{1,140}&&\s*)?[\w$.]{1,100}\s*\("  # up to the reply
+# Generators forget to escape the & of a query. A parser would drop the parameter, or take it for an entity.
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[(?:.*?\]\]>|.*))|&(?!#?\w+;)", re.DOTALL)
 _BREAKS = re.compile(r"(?=</?(?:p|br|li|div|td|h\d)\b)", re.IGNORECASE)
 
 
@@ -21,8 +25,13 @@ def page_of_entries(url: str, entries: Iterable[Anchor], title: str = "") -> Pag
     return Page(url, title, kind=Reason.FEED, links=sorted(links, key=lambda link: link.date or "", reverse=True))
 
 
+def as_xml(text: str) -> BytesIO:
+    """In UTF-8, whatever it declares."""
+    return BytesIO(_BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text.lstrip()).encode())
+
+
 def without_markup(text: str, limit: int = MAX_CONTEXT) -> str:
-    text = text[: 10 * MAX_CONTEXT]
+    text = text[: 10 * MAX_CONTEXT].encode(errors="replace").decode()  # JSON can hold half of an emoji
     return one_line("".join(turbohtml.parse(_BREAKS.sub(" ", text)).strings) if "<" in text or "&" in text else text)[
         :limit
     ]

@@ -1,13 +1,12 @@
 """RSS and Atom."""
 
 from collections.abc import Iterator
-from io import BytesIO
 from time import strftime
 from typing import Any
 
 import feedparser
 
-from topiccrawl.formats.entries import page_of_entries, without_markup
+from topiccrawl.formats.entries import as_xml, page_of_entries, without_markup
 from topiccrawl.page.dates import parse_date
 from topiccrawl.page.page import MAX_ANCHOR, MAX_TITLE, Anchor, Page
 from topiccrawl.reasons import Reason
@@ -17,9 +16,7 @@ from topiccrawl.urls import resolve
 def read_feed(text: str, url: str) -> Page | Reason:
     # Given a string, feedparser would try it as a URL or a file's name. The header overrides the feed's own encoding.
     headers = {"content-type": "application/xml; charset=utf-8", "content-location": url}
-    parsed = feedparser.parse(
-        BytesIO(text.lstrip().encode()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
-    )
+    parsed = feedparser.parse(as_xml(text), response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
     return page_of_entries(url, _entries(parsed, url), without_markup(parsed.feed.get("title", ""), MAX_TITLE))
 
 

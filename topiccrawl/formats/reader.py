@@ -7,6 +7,7 @@ import re
 import zlib
 from pkgutil import resolve_name
 
+from topiccrawl.formats.entries import JSONP
 from topiccrawl.page.download import Download
 from topiccrawl.page.page import Page
 from topiccrawl.page.reader import read_page
@@ -22,7 +23,9 @@ _PROLOGUE = r"(?:\s|<\?[^>]*>|<!--(?:(?!-->).)*-->|<!doctype (?!html)[^>\[]*(?:\
 _TEXTUAL = {
     re.compile(rf"{_PROLOGUE}<(?:\w+:)?(?:rss|feed|rdf)[\s>]", re.IGNORECASE | re.DOTALL): "feeds:read_feed",
     re.compile(rf"{_PROLOGUE}<(?:\w+:)?(?:urlset|sitemapindex)[\s>]", re.I | re.DOTALL): "sitemaps:read_sitemap",
-    re.compile(r'\s*(?:[\w$.]{1,100}\s*\(\s*)?(?:\{\s*["}]|\[\s*[\[{"\]])'): "api:read_json",
+    re.compile(
+        rf'(?:{JSONP})?\s*(?:\{{\s*"[^"\n]*"\s*:|\[\s*(?:\[\s*)*[{{"]|(?:\{{\}}|\[\])[\s);]*$)'
+    ): "api:read_json",
 }
 _HTML = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html|head|body)\b", re.IGNORECASE | re.DOTALL)
 _PLAIN = ("text/plain", "text/markdown", "text/x-markdown")

@@ -1,29 +1,25 @@
 """Sitemaps and their indexes."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
-from io import BytesIO
 
 from lxml import etree
 
-from topiccrawl.formats.entries import page_of_entries, without_markup
+from topiccrawl.formats.entries import as_xml, page_of_entries, without_markup
 from topiccrawl.page.dates import parse_date
 from topiccrawl.page.page import MAX_ANCHOR, Anchor, Page
 from topiccrawl.reasons import Reason
 from topiccrawl.urls import resolve
 
-# Generators forget to escape the & of a query. The parser would drop it, and the parameter with it.
-_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.{0,4000}?\]\]>)|&(?!#?\w+;)")
 _parse_date = lru_cache(maxsize=2**12)(parse_date)
 
 
 def read_sitemap(text: str, url: str) -> Page | Reason:
-    return page_of_entries(url, _entries(_BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text.lstrip()), url))
+    return page_of_entries(url, _entries(text, url))
 
 
 def _entries(text: str, url: str) -> Iterator[Anchor]:
-    source, tags = BytesIO(text.encode()), ("{*}url", "{*}sitemap")
+    source, tags = as_xml(text), ("{*}url", "{*}sitemap")
     for _, entry in etree.iterparse(source, tag=tags, encoding="utf-8", recover=True, resolve_entities=False):
         # Backwards, so that the entry's own `loc` wins over an image's. A news sitemap adds a title and a date.
         fields = {str(node.tag).rpartition("}")[2]: node.text or "" for node in reversed(list(entry.iter("*")))}

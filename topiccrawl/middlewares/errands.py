@@ -1,7 +1,6 @@
 """Errands: requests that skip the frontier, as those of a media pipeline, a browser or an `await` do."""
 
 import asyncio
-from os import urandom
 from time import monotonic
 
 from scrapy import Request
@@ -14,7 +13,7 @@ from topiccrawl.failures import describe
 from topiccrawl.frontier.link import LOST, State
 from topiccrawl.middlewares.answers import heed
 from topiccrawl.reasons import Reason
-from topiccrawl.urls import digest, resolve
+from topiccrawl.urls import random_id, resolve
 from topiccrawl.visit import Visit
 
 LOOK = 0.5  # seconds
@@ -28,7 +27,7 @@ class ErrandsMiddleware(Component):
             return
         crawl, url = self.crawl, resolve(request.url) or request.url
         referer = (request.headers.get("Referer") or b"").decode("latin-1")
-        visit = Visit(crawl.frontier.new_link(digest(urandom(8)), url, 0, 0, referer or url))
+        visit = Visit(crawl.frontier.new_link(random_id(), url, 0, 0, referer or url))
         visit.link.state, visit.link.request = State.DONE, LOST
         host = crawl.hosts[visit.link.host]
         if crawl.budget.left <= 0:

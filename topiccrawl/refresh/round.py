@@ -1,6 +1,7 @@
 """One run's view of the runs before it. The first crawl is round 0, and each refresh is the next."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from topiccrawl.evidence import Cue
 from topiccrawl.frontier.frontier import Frontier
@@ -44,7 +45,10 @@ class Round:
             visit.earlier = earlier
             visit.version = int(earlier.line.get("version") or 1) + (earlier.verdict not in NOT_CONTENT)
         if visit.link.due:
-            fetches = reversed(self._database.fetches_of(visit.link.id))
+            # A page that has gone has them too, and is not to be taken for unchanged.
+            fetches = takewhile(
+                lambda fetch: fetch.verdict != Reason.GONE, self._database.fetches_of(visit.link.id)[::-1]
+            )
             visit.validators = next(filter(None, (fetch.validators for fetch in fetches)), None)
 
     def compare(self, visit: Visit) -> None:
@@ -83,8 +87,8 @@ class Round:
         return frontier.revisit([(link, SURE) for link in frontier.find(following).values() if link.attempts])
 
     def _next_pages(self, link: Link, page: Reading, is_pager: list[bool]) -> list[int]:
-        """The first that the pager offers, which may lead back, and the first with a higher number."""
+        """The first that the pager offers, and two with higher numbers: "1" may be this page by another name."""
         pagers = zip(page.links.ids, page.links.urls, is_pager, strict=True)
         unread = {key: url for key, url, paged in pagers if paged and key not in self._turned}
         higher = [key for key, url in unread.items() if numbers(url) > numbers(link.url)]
-        return [*list(unread)[:1], *higher[:1]]
+        return [*list(unread)[:1], *higher[:2]]

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 from topiccrawl.text.copies import COUNTER, MOMENT
+
+MAX_LABEL = 24  # characters
 
 _ADVERT = re.compile(r"\W*(?:(?:ads?|advert(?:isement)?|sponsored)\b|广告|廣告|推广|赞助)\s*(?:[:\]】|]|by\b|$)")
 _TICKS = re.compile(
@@ -22,9 +25,9 @@ _WHEN = re.compile(
 # Any other date or time is a fact, such as a deadline.
 _CLOCK = re.compile(
     r"\b(?:now|today|current|generated|rendered|served|updated|refreshed|(?:server|local) time|clock)\b"
-    r"|今[天日]|[当當]前|[现現]在|更新|刷新|生成|北京时间|\d:\d\d:\d\d"
+    r"|今[天日]|[当當]前|[现現]在|更新|刷新|生成|北京时间|\d:\d\d:(?!00)\d\d"
 )
-_DUE = re.compile(r"deadline|clos|until|expir|截止|报名|有效")
+_DUE = re.compile(r"deadline|clos|until|expir|apply|start|availab|interview|截止|报名|有效|考试|面试|入住")
 _WORDS = re.compile(r"\w+|[$£€¥+#%]")
 
 
@@ -34,10 +37,12 @@ def has_changed(before: str, now: str) -> bool:
 
 def _substance(text: str) -> list[str]:
     lines = unicodedata.normalize("NFKC", text).casefold().splitlines()
-    return [word for line in lines if not _ADVERT.match(line) for word in _words(line)]
+    kept = [line for line in lines if line.strip() and not _ADVERT.match(line)]
+    return [word for before, line in pairwise(["", *kept]) for word in _words(line, before)]
 
 
-def _words(line: str) -> list[str]:
+def _words(line: str, before: str) -> list[str]:
+    """A date on a line of its own may have its label on the line before."""
     timeless = _WORDS.findall(_TICKS.sub(" ", _WHEN.sub(" ", line)))
-    is_clock = not timeless or (_CLOCK.search(line) and not _DUE.search(line))
+    is_clock = _CLOCK.search(line) and not _DUE.search(line) if timeless else not _DUE.search(before[-MAX_LABEL:])
     return timeless if is_clock else _WORDS.findall(_TICKS.sub(" ", line))

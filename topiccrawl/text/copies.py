@@ -25,7 +25,8 @@ MOMENT = rf"""
     | (?:\d\d?\s)?{_MONTH}\s(?:\d\d?,?\s)?(?:19|20)\d\d | \d\d?:\d\d(?::\d\d(?:\.\d+)?)?
 """
 COUNTER = r"""
-      (?:[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞贊]|[访訪][问問]|[评評][论論]|views?|visitors?|visits|hits)\D{0,6}\d[\d,]*
+      (?:[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞贊]|[访訪][问問]|[评評][论論]
+        |\b(?:views?|visitors?|visits|hits)\b)\D{0,6}\d[\d,]*
     | \d[\d,]{0,12}\s?(?:views|comments|likes|reads|人?次?(?:阅读|浏览))
 """
 _CHANGES_BY_ITSELF = re.compile(f"{MOMENT} | {COUNTER}", re.VERBOSE)
