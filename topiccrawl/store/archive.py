@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import orjson
 
 from topiccrawl.errors import UserError, unknown
-from topiccrawl.frontier.link import REFRESH_BOOST, State
+from topiccrawl.frontier.link import REFRESH_BOOST, SEED_BOOST, State
 from topiccrawl.store.database import Database
 from topiccrawl.topic import Topic
 
 OUTPUT = Path("output")
-_PRIORITY = f"(priority - (boost = {REFRESH_BOOST}) * {REFRESH_BOOST})"
+_PRIORITY = f"(priority - (priority > {REFRESH_BOOST} AND priority < {SEED_BOOST}))"  # without a refresh's boost
 
 
 def find_crawl(name: str) -> Path:
@@ -80,10 +80,10 @@ class Archive(Database):
 
     def waiting(self) -> Iterator[tuple[float, int]]:
         """How many links wait at each priority, to three places."""
-        for state in (State.STORED, State.LEASED):
+        # The many on disk are counted from their index alone. Revisits are no new pages, and wait in memory.
+        for condition in (f"state = {State.STORED}", f"state = {State.LEASED} AND NOT due"):
             query = (
-                f"SELECT CAST({_PRIORITY} * 1000 + 0.5 AS INT) AS p, count(*) FROM links "
-                f"WHERE state = {state} AND NOT due GROUP BY p"
+                f"SELECT CAST({_PRIORITY} * 1000 + 0.5 AS INT) AS p, count(*) FROM links WHERE {condition} GROUP BY p"
             )
             yield from ((thousandths / 1000, count) for thousandths, count in self._db.execute(query))
 

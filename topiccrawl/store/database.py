@@ -197,9 +197,11 @@ class Database:
 
     def graph(self) -> Iterator[tuple[int, NDArray[np.int64]]]:
         """The links of each page's newest version."""
-        newest = "SELECT link, max(fetch) AS fetch FROM pages JOIN fetches ON fetch = number GROUP BY link"
-        rows = self._db.execute(f"SELECT link, targets FROM ({newest}) JOIN pages USING (fetch) ORDER BY fetch")
-        return ((link, np.frombuffer(targets, "<i8")) for link, targets in rows)
+        later = """SELECT 1 FROM fetches AS later JOIN pages ON pages.fetch = later.number
+                   WHERE later.link = fetches.link AND later.attempt > fetches.attempt"""
+        query = f"SELECT link, targets FROM pages CROSS JOIN fetches ON fetch = number WHERE NOT EXISTS ({later})"
+        for link, targets in self._db.execute(query):
+            yield link, np.frombuffer(targets, "<i8")
 
     def _fetches(self, condition: str, *values: object) -> list[Fetch]:
         return [Fetch(*row) for row in self._db.execute(f"SELECT {_FETCH_COLUMNS} FROM fetches {condition}", values)]

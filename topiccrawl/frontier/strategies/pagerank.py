@@ -46,12 +46,12 @@ class PageRank(Strategy):
 
     def resume(self, graph: Graph) -> None:
         for source, targets in graph:
-            self._add(source, targets.tolist())
+            self._add(source, targets)
         self._update()
 
     def learn(self, outcome: Outcome, revealed: Sequence[Link]) -> bool:
         if outcome.page:
-            self._add(outcome.link.id, outcome.page.links.ids)
+            self._add(outcome.link.id, np.array(outcome.page.links.ids, np.int64))
         return self._update()
 
     def rank(self, links: Sequence[Link]) -> Floats:
@@ -60,10 +60,10 @@ class PageRank(Strategy):
         places = np.searchsorted(self._ids, ids).clip(max=len(self._ids) - 1)
         return np.where(self._ids[places] == ids, self._priorities[places], self._lowest)
 
-    def _add(self, source: int, targets: list[int]) -> None:
+    def _add(self, source: int, targets: NDArray[np.int64]) -> None:
         self._pages.append(source)
         self._degrees.append(len(targets))
-        self._targets.extend(targets)
+        self._targets.frombytes(targets.tobytes())
 
     def _update(self) -> bool:
         edges = len(self._targets)
