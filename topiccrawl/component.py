@@ -1,7 +1,8 @@
 """What the Scrapy components share: the crawl that they serve."""
 
+from copy import copy
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -47,3 +48,12 @@ def is_foreign(request: Request) -> bool:
 def again(request: Request) -> Request:
     """The request sent back to the frontier, without using up one of its retries."""
     return request.replace(meta={**request.meta, "skip_dupefilter_once": True})
+
+
+def with_settings(crawler: Crawler, overrides: dict[str, Any]) -> Crawler:
+    """A copy, for a download handler that needs settings of its own."""
+    other = copy(crawler)
+    other.settings = crawler.settings.copy()
+    other.settings.frozen = False
+    other.settings.setdict(overrides, 100)
+    return other

@@ -222,7 +222,8 @@ class Crawl:
         if self.sessions.is_sent_to_login(source, url):
             self._await_login(visit, [source])
             return None
-        source.due *= key == source.id
+        if key != source.id:
+            source.due = 0.0
         target = source if key == source.id else self.frontier.find([key]).get(key)
         if target is None:
             target = self.frontier.new_link(key, url, source.depth, source.tunnel, source.parent_url, source.anchor)

@@ -3,7 +3,6 @@
 import asyncio
 import os
 from contextlib import suppress
-from copy import copy
 from itertools import count
 from typing import Any
 
@@ -15,6 +14,7 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from topiccrawl.browser.relay import Relay
 from topiccrawl.browser.tab import Tab
+from topiccrawl.component import with_settings
 from topiccrawl.errors import UserError
 from topiccrawl.page.download import Download
 from topiccrawl.worker import Failure
@@ -34,13 +34,11 @@ class Chromium:
         self._relay, self._timeout = Relay(crawler), crawler.settings.getfloat("DOWNLOAD_TIMEOUT") or 180
         self._context = {"user_agent": crawler.settings["USER_AGENT"], "service_workers": "block"}
         self._tabs, self._numbers = asyncio.Semaphore(TABS), count()
-        own = copy(crawler)  # the engine has started long ago, and the handler waits to be told
-        own.signals, own.settings = SignalManager(own), crawler.settings.copy()
-        own.settings.frozen = False
         launch = {"executable_path": program, "chromium_sandbox": os.geteuid() != 0, "handle_sigint": False}
         launch |= crawler.settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
         launch["args"] = [*launch.get("args", []), *_NO_NETWORK]  # type: ignore[misc]
-        own.settings.setdict({"PLAYWRIGHT_LAUNCH_OPTIONS": launch, "PLAYWRIGHT_DEFAULT_NAVIGATION_TIMEOUT": 0}, 100)
+        own = with_settings(crawler, {"PLAYWRIGHT_LAUNCH_OPTIONS": launch, "PLAYWRIGHT_DEFAULT_NAVIGATION_TIMEOUT": 0})
+        own.signals = SignalManager(own)  # the engine has started long ago, and the handler waits to be told
         self._handler = ScrapyPlaywrightDownloadHandler(own)
         self._started = asyncio.ensure_future(own.signals.send_catch_log_async(signals.engine_started))
 

@@ -29,7 +29,7 @@ class Needs(Learner):
 
     def wants(self, host: str, page: Reading) -> bool:
         """A bot check gets no browser, which might pass it."""
-        if not self.chromium or page.refusal == Reason.WALL:
+        if page.refusal == Reason.WALL:
             return False
         return page.is_html if self._always else page.refusal == Reason.SHELL and self._credit[host] > -PATIENCE
 

@@ -33,7 +33,7 @@ class Tab:
         self._asked: Counter[str] = Counter()
         self._pending = 0
         self._is_open = self._is_cut_short = False
-        self._goes_to: list[str] = []
+        self._goes_to = ""
 
     async def connect(self, page: Page, request: Request) -> None:
         await page.route("**", self._route)
@@ -43,8 +43,8 @@ class Tab:
         await self._settle(page)
         if self._is_cut_short:
             raise OutOfBudget
-        moves = (f'<meta http-equiv="refresh" content="0;{escape(url)}">' for url in self._goes_to[:1])
-        html = await page.content() + "".join(moves)
+        move = self._goes_to and f'<meta http-equiv="refresh" content="0;{escape(self._goes_to)}">'
+        html = await page.content() + move
         return self._shell._replace(body=html.encode(errors="replace"), content_type=_HTML)
 
     async def _settle(self, page: Page) -> None:
@@ -66,7 +66,8 @@ class Tab:
                 self._is_open = True
                 await route.fulfill(content_type=_HTML, body=decode(self._shell.body, self._shell.encoding))
             elif request.is_navigation_request():
-                self._goes_to += [request.url] * (request.frame.parent_frame is None and request.method == "GET")
+                if request.frame.parent_frame is None and request.method == "GET":
+                    self._goes_to = self._goes_to or request.url
                 await route.fulfill(status=204)  # with which a browser stays where it is
             elif request.resource_type in _NEEDED:
                 await self._pass_on(route)

@@ -88,11 +88,9 @@ class SharedCrawl(Crawl):
         self._partitions.hand_on()
         self._partitions.receive()
         is_busy = not self._is_ready or self._partitions.leaving or self.database.held
-        idle = "" if is_busy else self._out_of_links(now) or ""
-        known, status = (
-            len(self.database.links.partitions),
-            Status(*self.frontier.standing(now), super()._has_work(now)),
-        )
+        reason = self._out_of_links(now)
+        idle, known = "" if is_busy else reason or "", len(self.database.links.partitions)
+        status = Status(*self.frontier.standing(now), has_work=reason is None)
         if not (view := self._member.report(self.database.held, idle, status, known, is_ready=self._is_ready)):
             return
         answered, self._ended, self._others = self.budget.answered, view.ended, view.others

@@ -14,6 +14,7 @@ from redis import Redis
 from topiccrawl.cluster import keys
 from topiccrawl.cluster.merging import merged
 from topiccrawl.cluster.packing import unpack_link, unpack_record
+from topiccrawl.cluster.store import page_of
 from topiccrawl.duplicates import find_original
 from topiccrawl.errors import UserError
 from topiccrawl.frontier.link import Link, State
@@ -102,8 +103,7 @@ def _unless_duplicate(record: Record, database: Database) -> Record:
     """Two workers may have saved two copies in the same instant."""
     if record.fetch.verdict != Reason.SAVED or not record.line:
         return record
-    line = orjson.loads(record.line)
-    text = Text(str(line.get("title") or ""), str(line.get("text") or ""))
-    if original := find_original(database, text, record.copy_keys, record.extras.canonical):
+    page = page_of(record)
+    if original := find_original(database, Text(page.title, page.text), record.copy_keys, record.extras.canonical):
         return replace(record, fetch=record.fetch._replace(verdict=Reason.DUPLICATE, detail=original))
     return record

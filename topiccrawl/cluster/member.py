@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from threading import Event, Thread
 from typing import Any, NamedTuple, TypeVar
 
@@ -45,7 +46,7 @@ class Member:
         self.name, self._redis = secrets.token_hex(6), redis
         self.fault: str | None = None
         self._calls, self._left = 0, Event()
-        self._scripts = {text: redis.register_script(text) for name, text in vars(scripts).items() if name.isupper()}
+        self._script = cache(redis.register_script)
         self._run(scripts.JOIN, max_pages)
         # In a thread, as taking over a large partition keeps the crawl busy for longer than SILENCE.
         Thread(target=self._keep_beating, daemon=True).start()
@@ -85,12 +86,12 @@ class Member:
         self._run(scripts.LEAVE)
 
     def _run(self, script: str, *arguments: Any) -> Any:
-        return self.ask(lambda _: self._scripts[script](args=[self.name, *arguments]))
+        return self.ask(lambda _: self._script(script)(args=[self.name, *arguments]))
 
     def _keep_beating(self) -> None:
         while not self.fault:
             with suppress(RedisError):  # the crawl's next call meets the same
-                self._scripts[scripts.BEAT](args=[self.name, SILENCE])
+                self._script(scripts.BEAT)(args=[self.name, SILENCE])
             if self._left.wait(BEAT):
                 return
 

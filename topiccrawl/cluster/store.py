@@ -94,13 +94,13 @@ class SharedDatabase(Database):
         shared = Counter(filter(None, [*names[:1] * len(names), *names]))
         for name, _ in shared.most_common(limit):
             if isinstance(data := self._member.ask(lambda redis, name=name: redis.hget(keys.RECORDS, name)), bytes):  # type: ignore[misc]
-                yield _page(unpack_record(data))
+                yield page_of(unpack_record(data))
 
     def _has(self, fetch: Fetch) -> bool:
         return any(known.attempt == fetch.attempt for known in self.fetches_of(fetch.link))
 
 
-def _page(record: Record) -> StoredPage:
+def page_of(record: Record) -> StoredPage:
     fetch, line = record.fetch, orjson.loads(record.line or b"{}")
     verdict, score = Reason(fetch.verdict), fetch.score or 0.0
     return StoredPage(

@@ -32,6 +32,6 @@ def as_xml(text: str) -> BytesIO:
 
 def without_markup(text: str, limit: int = MAX_CONTEXT) -> str:
     text = text[: 10 * MAX_CONTEXT].encode(errors="replace").decode()  # JSON can hold half of an emoji
-    return one_line("".join(turbohtml.parse(_BREAKS.sub(" ", text)).strings) if "<" in text or "&" in text else text)[
-        :limit
-    ]
+    if "<" in text or "&" in text:
+        text = "".join(turbohtml.parse(_BREAKS.sub(" ", text)).strings)
+    return one_line(text)[:limit]

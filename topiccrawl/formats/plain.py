@@ -4,7 +4,7 @@ import re
 
 from topiccrawl.formats.entries import page_of_entries
 from topiccrawl.page.dates import text_date
-from topiccrawl.page.dom import one_line
+from topiccrawl.page.dom import as_text, one_line
 from topiccrawl.page.language import language_of
 from topiccrawl.page.page import MAX_TITLE, Anchor, Page
 from topiccrawl.reasons import Reason
@@ -12,7 +12,6 @@ from topiccrawl.urls import resolve
 
 _URLS = re.compile(r"(?:\s*+https?://\S++)++\s*")
 _LABEL = re.compile(r"(?:附件|附表|attachment|annex|appendix)?\s*[\d一二三四五六七八九十]{0,3}\W*", re.IGNORECASE)
-_BLANK_LINES = re.compile("\n\n\n+")
 
 
 def read_text(text: str, url: str) -> Page | Reason:
@@ -32,5 +31,5 @@ def page_of_document(text: str, url: str) -> Page:
     title = one_line(lines[first]).lstrip("# ")
     if len(title) <= MAX_TITLE and any(lines[first + 1 :]):
         del lines[first]
-    text = _BLANK_LINES.sub("\n\n", "\n".join(lines)).strip("\n")
+    text = as_text(lines)
     return Page(url, title[:MAX_TITLE], text, language_of(f"{title} {text}"), text_date(text))

@@ -95,9 +95,8 @@ class Frontier:
         parent, host = outcome.link, self._hosts[outcome.link.host]
         if not (host.sitemaps and self._follows_links and (parent.is_seed or outcome.fruitful)):
             return []
-        urls, host.sitemaps = {url_id(url): url for url in host.sitemaps}, ()
-        known, source = self.find(list(urls)), f"{host.name}/robots.txt"
-        links = [self.new_link(key, url, parent.depth, 0, source) for key, url in urls.items() if key not in known]
+        links = self._unknown_links(host.sitemaps, parent.depth, 0, f"{host.name}/robots.txt")
+        host.sitemaps = ()
         for link in links:
             link.evidence = noted({Cue.PARENT: 1, Cue.FEED: 1})
         self.admit(links)
@@ -235,11 +234,14 @@ class Frontier:
             links[row] = link
         return list(links.values()), list(links), changed
 
+    def _unknown_links(self, urls: Sequence[str], depth: int, tunnel: int, parent_url: str) -> list[Link]:
+        by_id = {url_id(url): url for url in urls}
+        known = self.find(list(by_id))
+        return [self.new_link(key, url, depth, tunnel, parent_url) for key, url in by_id.items() if key not in known]
+
     def _note_nofollow(self, parent: Link, urls: list[str]) -> list[Link]:
         """They are skipped, until a page links to them without that wish."""
-        by_id = {url_id(url): url for url in urls}
-        unknown = by_id.keys() - self.find(list(by_id)).keys()
-        links = [self.new_link(key, by_id[key], parent.depth + 1, parent.tunnel + 1, parent.url) for key in unknown]
+        links = self._unknown_links(urls, parent.depth + 1, parent.tunnel + 1, parent.url)
         for link in links:
             link.reason = Reason.NOFOLLOW
         return links

@@ -64,10 +64,8 @@ class Queue:
     def forget(self, is_gone: Callable[[str], bool]) -> None:
         """The links of some hosts."""
         self.links = {key: link for key, link in self.links.items() if not is_gone(link.host)}
-        hosts, self._on_disk = (
-            list(self._on_disk),
-            {host: rank for host, rank in self._on_disk.items() if not is_gone(host)},
-        )
+        hosts = list(self._on_disk)
+        self._on_disk = {host: rank for host, rank in self._on_disk.items() if not is_gone(host)}
         self._rebuild()
         self._offer(hosts)
 

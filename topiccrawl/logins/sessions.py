@@ -53,11 +53,13 @@ class Sessions:
         if not self._expects_entry(links[0].url):
             return []
         if visit.verdict != Reason.WALL and visit.status not in REFUSED:
-            self._refusals[links[0].host] *= visit.status >= 400
+            if visit.status < 400:
+                del self._refusals[links[0].host]
             return []
         if visit.link not in links:  # it is fetched again only if they still lead to it
             visit.link.state, visit.link.reason = State.SKIPPED, Reason.WALL
-            self._walls.update([visit.link.url.partition("?")[0]] * (visit.verdict == Reason.WALL))
+            if visit.verdict == Reason.WALL:
+                self._walls.add(visit.link.url.partition("?")[0])
         return links
 
     def hold(self, link: Link) -> None:

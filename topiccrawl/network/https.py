@@ -1,13 +1,12 @@
 """HTTPS, with certificates verified but for the hosts that the user excepts."""
 
-from copy import copy
-
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from topiccrawl import internals
+from topiccrawl.component import with_settings
 from topiccrawl.network.addresses import endpoint
 
 _LAX = {
@@ -20,11 +19,7 @@ class HttpsHandler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._insecure = {endpoint(host)[0] for host in crawler.settings.getlist("TOPIC_INSECURE_HOSTS")}
-        lax = copy(crawler)
-        lax.settings = crawler.settings.copy()
-        lax.settings.frozen = False
-        lax.settings.setdict(_LAX, 100)
-        self._lax = HTTP11DownloadHandler(lax)
+        self._lax = HTTP11DownloadHandler(with_settings(crawler, _LAX))
         internals.accept_any_cipher(self._lax)
 
     async def download_request(self, request: Request) -> Response:

@@ -1,16 +1,23 @@
 """What the readers of a page ask of its tree."""
 
 import re
+from collections.abc import Iterable
 
 from turbohtml import Element
 
 BLOCKS = "p, li, tr, dt, dd, div, h1, h2, h3, h4, h5, h6, section, article, nav, body"
 _ALWAYS_ENTRIES = ("p", "li", "tr", "dt", "dd")
+_BLANK_LINES = re.compile("\n\n\n+")
 _DIGITS = re.compile(r"\d+")
 
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def as_text(lines: Iterable[str]) -> str:
+    """With at most one blank line in a row, and none at either end."""
+    return _BLANK_LINES.sub("\n\n", "\n".join(lines)).strip("\n")
 
 
 def letters(text: str) -> bytes:

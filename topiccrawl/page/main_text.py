@@ -7,7 +7,7 @@ from typing import NamedTuple
 from resiliparse.extract.html2text import extract_plain_text
 from turbohtml import Document, Element, Node, Text
 
-from topiccrawl.page.dom import letters, size
+from topiccrawl.page.dom import as_text, letters, size
 from topiccrawl.page.teasers import remove_teasers
 
 # The text is taken from the smallest element that holds this share of the prose. A thread's is spread over its posts.
@@ -39,7 +39,6 @@ _CREDIT_OR_BUTTON = re.compile(
     r"|返回顶部|related(?: tags| articles| posts)?|share this(?: article| post)?|about the author|advertisement)\W*",
     re.IGNORECASE,
 )
-_BLANK_LINES = re.compile("\n\n\n+")
 _HEADER = re.compile(r"head|title|hero", re.I)
 _PARAGRAPHS = ("p", "span", "li", "ul", "ol", "blockquote", "font", "pre")
 _THREAD_URL = re.compile(
@@ -147,4 +146,4 @@ def _is_furniture(line: str) -> bool:
 
 def _tidy(text: str) -> str:
     lines = (line.rstrip() for line in text.splitlines() if not line or not _is_furniture(line))
-    return _BLANK_LINES.sub("\n\n", "\n".join(lines)).strip("\n")
+    return as_text(lines)
