@@ -187,7 +187,7 @@ class Crawl:
         is_nothing_new = visit.earlier and visit.verdict in (*NOT_CONTENT, Reason.UNCHANGED, Reason.GONE)
         self.record(visit, links, None if is_nothing_new else line)
         self._pass_on(visit, outcome, revealed)
-        self.learning.count_page()
+        self.learning.save_if_due()
 
     def _pass_on(self, visit: Visit, outcome: Outcome, revealed: Sequence[Link]) -> None:
         """What was learned from a page, for the other workers of a shared crawl."""

@@ -9,9 +9,7 @@ from topiccrawl.store.database import Database
 from topiccrawl.topic import Topic
 from topiccrawl.urls import digest
 
-# A crash costs at most this much learning: these seconds, or this share of the pages. It costs no page.
-SECONDS = 10.0
-SHARE, MIN_PAGES = 0.5, 20
+SECONDS = 10.0  # a crash costs at most this much learning, and no page
 
 
 class Learning:
@@ -22,7 +20,6 @@ class Learning:
         meaning = topic.model_dump(include={"keywords", "description", "examples", "counter_examples"})
         self.prefix = f"learned/{digest(orjson.dumps([meaning, model], option=orjson.OPT_SORT_KEYS)):x}"
         self._learners = {f"{self.prefix}/{type(learner).__qualname__}": learner for learner in learners}
-        self._pages = self._saved_pages = 0
         self._saved_at = monotonic()
 
     def restore(self, *, but: Learner | None = None) -> None:
@@ -30,16 +27,12 @@ class Learning:
             if learner is not but and (stored := self._database.note(name)):
                 learner.restore(unpack(stored))
 
-    def count_page(self) -> None:
-        self._pages += 1
-        if (
-            self._pages - self._saved_pages >= max(MIN_PAGES, SHARE * self._pages)
-            or monotonic() > self._saved_at + SECONDS
-        ):
+    def save_if_due(self) -> None:
+        if monotonic() > self._saved_at + SECONDS:
             self.save()
 
     def save(self) -> None:
         for name, learner in self._learners.items():
             if memory := learner.memory():
                 self._database.write_note(name, pack(memory))
-        self._saved_pages, self._saved_at = self._pages, monotonic()
+        self._saved_at = monotonic()

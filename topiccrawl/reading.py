@@ -1,6 +1,5 @@
 """What the analysis of a page returns."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
@@ -69,4 +68,5 @@ class Reading(NamedTuple):
     @property
     def keywords(self) -> list[str]:
         """Those that occur, the most frequent first."""
-        return [keyword for keyword, _ in (Counter(self.heading.hits) + Counter(self.body.hits)).most_common()]
+        title, text = self.heading.hits, self.body.hits
+        return sorted(title | text, key=lambda keyword: -title.get(keyword, 0) - text.get(keyword, 0))

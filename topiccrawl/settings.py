@@ -103,7 +103,8 @@ DOWNLOAD_HANDLERS = {
     "file": None,
     "ftp": None,
     "s3": None,
-    "https": "topiccrawl.network.https.HttpsHandler",
+    "http": "topiccrawl.network.handlers.HttpHandler",
+    "https": "topiccrawl.network.handlers.HttpsHandler",
 }
 DOWNLOAD_VERIFY_CERTIFICATES = True
 # Hosts whose certificate is not checked, and whose obsolete TLS is accepted.

@@ -18,7 +18,7 @@ from topiccrawl.worker import SIZE, TIME_LIMIT, Failure, message
 # A worker takes most of a second to start, so another is added only after this many jobs in a row had to queue.
 BACKLOG = 50
 # And only if the crawl's own process had time to spare meanwhile. Otherwise that is what sets the pace.
-MAX_BUSY = 0.8
+MAX_BUSY = 0.6
 
 
 class WorkerError(UserError):

@@ -21,7 +21,7 @@ from topiccrawl.urls import origin, url_id
 
 SEED_BATCH = 5000
 # A frontier that is larger than small is ranked again only after a page for each so many further links.
-SMALL, RANKED_A_PAGE = 5000, 150
+SMALL, RANKED_A_PAGE = 5000, 40
 MAX_CLOSED = 100_000
 # These hold whatever the path to a link.
 _FOR_GOOD = (Reason.OFF_SITE, Reason.URL_RULE, Reason.URL_TOO_LONG, Reason.FILE_TYPE, Reason.LOGOUT)
@@ -47,7 +47,8 @@ class Frontier:
         self._is_outdated, self._since_ranking = False, 0
         self._taken: dict[int, Link] = {}
         self._queue = Queue(table, hosts, self._prioritise)
-        self._patience = Patience(strategy.options.delay, self._queue) if strategy.predicts else None
+        pace = strategy.options.delay, strategy.job.max_pages
+        self._patience = Patience(*pace, self._queue) if strategy.predicts else None
 
     def find(self, ids: Sequence[int]) -> dict[int, Link]:
         waiting, taken = self._queue.links, self._taken

@@ -7,8 +7,9 @@ from topiccrawl.frontier.queue import Queue
 
 # A link waits for its host's requests in flight if it has less than this share of their priority...
 BESIDE_FLIGHT = 0.85
-# ...during this many of the host's answers. Then speed is worth more, and it waits only when the host is busy.
-PATIENT_ANSWERS = 600
+# ...in a crawl of at most this many requests. A larger one comes to most such links anyway, so that there a link waits
+# only when its host is busy.
+SMALL_BUDGET = 1000
 # Another host's link waits for a resting host if it has less than this share of the priority of its 10 best links.
 BESIDE_LEADER, BACKLOG = 0.2, 10
 POOR_SHARE = 0.2  # of the requests may go to such links all the same, which is how new hosts are found
@@ -17,8 +18,8 @@ POOR_SHARE = 0.2  # of the requests may go to such links all the same, which is 
 class Patience:
     """No host ever waits for a slow or failing one, and nothing waits in a crawl with no budget."""
 
-    def __init__(self, delay: float, queue: Queue) -> None:
-        self._delay, self._queue = delay, queue
+    def __init__(self, delay: float, max_pages: int, queue: Queue) -> None:
+        self._delay, self._max_pages, self._queue = delay, max_pages, queue
         self._leader: Host | None = None
         self._credit = 0.0
         self._far_level, self._far_links = 0.0, 0
@@ -26,7 +27,7 @@ class Patience:
     def expects_better(self, host: Host, budget: float) -> bool:
         """The pages on their way from this host are likely to reveal better links than it has."""
         assert host.rank
-        is_choosy = host.answers < PATIENT_ANSWERS or len(host.flying) >= host.concurrency
+        is_choosy = self._max_pages <= SMALL_BUDGET or len(host.flying) >= host.concurrency
         best = min(max(host.flying.values(), default=-inf), 1)
         return is_choosy and budget < inf and -host.rank[0] < BESIDE_FLIGHT * best
 

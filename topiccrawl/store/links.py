@@ -48,10 +48,14 @@ class LinkTable:
         )
 
     def best_stored(self) -> dict[str, Rank]:
-        rows = self._db.execute(
-            f"SELECT host, max(priority), found FROM links WHERE state = {State.STORED} GROUP BY host"
-        )
-        return {host: (-priority, found) for host, priority, found in rows}
+        """Of each host. It steps from one host to the next in the index, which GROUP BY would read whole."""
+        query = f"""SELECT host, priority, found FROM links WHERE state = {State.STORED} AND host > ?
+                    ORDER BY host, priority DESC, found LIMIT 1"""
+        best, host = {}, ""
+        while row := self._db.execute(query, (host,)).fetchone():
+            host, priority, found = row
+            best[host] = -priority, found
+        return best
 
     def seeds(self) -> list[Link]:
         return self._select("WHERE parent_url IS NULL ORDER BY found")

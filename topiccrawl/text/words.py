@@ -45,8 +45,8 @@ _stem = Stemmer.Stemmer("english", 0).stemWord
 def _simplifier() -> tuple[re.Pattern[str], OpenCC]:
     """Converting is slow, so the pattern first looks for a character that is not a common simplified one."""
     converter = OpenCC("t2s")
-    common = bytes(byte for row in range(0xB0, 0xF8) for cell in range(0xA1, 0xFA) for byte in (row, cell, 32))
-    characters = common.decode("gb2312")
+    common = bytes(byte for row in range(0xB0, 0xF8) for cell in range(0xA1, 0xFF) for byte in (row, cell, 32))
+    characters = common.decode("gb2312", "ignore")  # one row is not full
     plain = {old for old, new in zip(characters, converter.convert(characters), strict=True) if old == new}
     return re.compile(f"[^\0-\u33ff{''.join(sorted(plain))}]"), converter
 
@@ -84,24 +84,27 @@ class Segmenter:
     def spelled(self, text: str) -> list[str]:
         """The words and punctuation of `text`, folded but not stemmed."""
         tokens = _TOKEN.findall(fold(text))
-        return [word for token in tokens for word in (self._piece(token).split() if HAN_RUN.match(token) else [token])]
+        return [word for token in tokens for word in (self.cut(token).split() if HAN_RUN.match(token) else [token])]
 
     def cut(self, text: str) -> str:
         """The stemmed words of `text`, with a space before and after each. A line's end is a BREAK."""
-        return f" {''.join(map(self._piece, text.replace(chr(10), f' {BREAK} ').split()))}"
+        text = text.replace("\n", f" {BREAK} ")
+        if text.isascii() or len(parts := _AROUND_HAN.split(text)) == 1:
+            return f" {''.join(map(self._piece, text.split()))}"
+        # Guessing unknown words (HMM) cuts a name differently in each sentence, so it is off.
+        chinese = " ".join(self._jieba(_simplified("\n".join(parts[1::2])), False))
+        parts[::2], parts[1::2] = map(self._piece, parts[::2]), f"{chinese} ".split("\n ")
+        return f" {''.join(parts)}"
 
     def _cut_piece(self, piece: str) -> str:
-        """For a text with no spaces. Most pieces are words that have been met before."""
-        if HAN_RUN.fullmatch(piece):
-            # Guessing unknown words (HMM) cuts a name differently in each sentence, so it is off.
-            return f"{' '.join(self._jieba(_simplified(piece), False))} "
-        if len(parts := _AROUND_HAN.split(piece)) > 1:
-            return "".join(map(self._piece, parts))
+        """For what stands between spaces, or between Chinese. Most pieces have been met before."""
+        if (words := piece.split()) != [piece]:
+            return "".join(map(self._piece, words))
         return "".join(map(self._normal_form, _TOKEN.findall(fold(piece))))
 
     def _normal_form(self, token: str) -> str:
         if HAN_RUN.match(token):  # folding made it so
-            return self._piece(token)
+            return self.cut(token)[1:]
         if token in ",;:!?。、|.":
             return f"{BREAK} "
         token = _SINGULARS.get(token, token)

@@ -69,8 +69,8 @@ class Adaptive(Strategy):
         priority = self._promise(links)
         if places := are_feeds(links):
             priority[places] = self._feeds.rank([links[place] for place in places])
-        if self._trials:
-            on_trial = np.array([site(link.url) in self._trials for link in links])
+        if hosts := self._trials and {host for host in {link.host for link in links} if site(host) in self._trials}:
+            on_trial = np.array([link.host in hosts for link in links])
             priority[on_trial] = 0.99 + 0.01 * priority[on_trial]
         return priority
 

@@ -77,14 +77,15 @@ class PageRank(Strategy):
         # Most links lead to pages that are not fetched. Those pass nothing on, so their ranks take one step at the end.
         order = targets.argsort().astype(np.int32)
         sources, targets = np.arange(len(pages), dtype=np.int32).repeat(degrees)[order], targets[order]
-        by_id = pages.argsort().astype(np.int32)
-        places = by_id.take(pages[by_id].searchsorted(targets), mode="clip")
-        inside = pages[places] == targets
+        first = targets.searchsorted(pages)
+        inbound = targets.searchsorted(pages, "right") - first  # the links to each fetched page lie together
+        inside = np.arange(inbound.sum()) + (first + inbound - inbound.cumsum()).repeat(inbound)
+        places = np.arange(len(pages)).repeat(inbound)
         damping = self.options.pagerank_damping
-        shares = damping * _weights(sources[inside], places[inside], degrees, damping) / np.maximum(degrees, 1)
+        shares = damping * _weights(sources[inside], places, degrees, damping) / np.maximum(degrees, 1)
         starts = np.flatnonzero(np.append(True, targets[1:] != targets[:-1]))
         weights = 1 + np.add.reduceat(shares.astype(np.float32)[sources], starts)
-        unlinked = len(pages) - np.count_nonzero(inside[starts])
+        unlinked = np.count_nonzero(inbound == 0)
         average = (float(weights.sum()) + unlinked) / (len(weights) + unlinked)
         self._ids, self._priorities = targets[starts], weights / (average + weights)  # an average page has 0.5
         self._lowest = 1 / (average + 1)

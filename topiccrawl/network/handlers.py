@@ -1,4 +1,4 @@
-"""HTTPS, with certificates verified but for the hosts that the user excepts."""
+"""Scrapy's download handler, adjusted for each scheme."""
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
@@ -15,7 +15,17 @@ _LAX = {
 }
 
 
+class HttpHandler(HTTP11DownloadHandler):
+    """Scrapy keeps only as many connections to a proxy as to one host, and opens a new one for each other request."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        kept = {"CONCURRENT_REQUESTS_PER_DOMAIN": crawler.settings["CONCURRENT_REQUESTS"]}
+        super().__init__(with_settings(crawler, kept))
+
+
 class HttpsHandler(HTTP11DownloadHandler):
+    """Certificates are verified, but for the hosts that the user excepts."""
+
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._insecure = {endpoint(host)[0] for host in crawler.settings.getlist("TOPIC_INSECURE_HOSTS")}
