@@ -40,6 +40,7 @@ class Focus:
         FOCUSES[crawler] = self
         crawler.signals.connect(self._release, signals.engine_stopped)
         internals.keep_cookies_offline()
+        internals.remember_proxy_exceptions()
 
     async def prepare(self) -> AsyncIterator[Request]:
         """Yields the requests for the examples, and ends when pages can be judged."""

@@ -1,11 +1,13 @@
 """The only module that touches Scrapy's private names. tests/test_internals.py fails if they move."""
 
+from functools import lru_cache
 from types import SimpleNamespace
+from urllib.request import proxy_bypass
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.core.engine import ExecutionEngine
-from scrapy.downloadermiddlewares import cookies
+from scrapy.downloadermiddlewares import cookies, httpproxy
 
 from topiccrawl.network.addresses import split_domain
 
@@ -29,6 +31,11 @@ def is_closing(engine: ExecutionEngine) -> bool:
 def keep_cookies_offline() -> None:
     """Use tldextract's own copy of the public suffix list. The first cookie would download it, and block the crawl."""
     cookies._split_domain = split_domain
+
+
+def remember_proxy_exceptions() -> None:
+    """For each request, Python would read the whole environment again, and on macOS the system's settings."""
+    vars(httpproxy)["proxy_bypass"] = lru_cache(2**14)(proxy_bypass)
 
 
 def accept_any_cipher(handler: HTTP11DownloadHandler) -> None:

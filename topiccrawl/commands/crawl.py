@@ -22,6 +22,7 @@ class Command(crawl.Command):
         super().process_options(args, opts)
         settings = self.settings
         assert settings is not None
+        gc.set_threshold(GC_THRESHOLD)
         logging.getLogger("scrapy.crawler").addFilter(_hide_passwords)
         level_was_asked_for = (settings.getpriority("LOG_LEVEL") or 0) > SETTINGS_PRIORITIES["project"]
         if settings["LOG_LEVEL"] == "INFO" and not level_was_asked_for and not settings["LOG_FILE"]:
@@ -41,7 +42,6 @@ class Command(crawl.Command):
             crawler = process.create_crawler(args[0])
             task = process.crawl(crawler, **opts.spargs)
             gc.freeze()
-            gc.set_threshold(GC_THRESHOLD)
             process.start()
             gc.freeze()  # or the exit would collect everything first
             if task.done():

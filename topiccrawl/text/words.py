@@ -16,6 +16,7 @@ BREAK = "|"  # stands for punctuation, so that no phrase matches across it
 
 HAN_RUN = re.compile(f"[{HAN}]+")
 _AROUND_HAN = re.compile(f"([{HAN}]+)")
+_BELOW_HAN = bytes(range(0xE3))  # in UTF-8, every Chinese character begins with a higher byte
 _TOKEN = re.compile(
     rf"""  [a-z]\#(?![a-z])                       # c#
          | [^\W\d_{HAN}]+(?:\+\+)?                # python (also in python3), c++
@@ -63,6 +64,11 @@ def _simplified(text: str) -> str:
     return str(converter.convert(text.replace("\0", " "))) if uncommon.search(text) else text
 
 
+def _may_have_han(text: str) -> bool:
+    """Ten times as fast as a search."""
+    return not text.isascii() and bool(text.encode(errors="ignore").translate(None, _BELOW_HAN))
+
+
 class Segmenter:
     """Cuts text into words, with the user's own jieba dictionary if there is one."""
 
@@ -89,7 +95,7 @@ class Segmenter:
     def cut(self, text: str) -> str:
         """The stemmed words of `text`, with a space before and after each. A line's end is a BREAK."""
         text = text.replace("\n", f" {BREAK} ")
-        if text.isascii() or len(parts := _AROUND_HAN.split(text)) == 1:
+        if not _may_have_han(text) or len(parts := _AROUND_HAN.split(text)) == 1:
             return f" {''.join(map(self._piece, text.split()))}"
         # Guessing unknown words (HMM) cuts a name differently in each sentence, so it is off.
         chinese = " ".join(self._jieba(_simplified("\n".join(parts[1::2])), False))
