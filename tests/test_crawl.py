@@ -73,6 +73,17 @@ def test_threshold_zero_saves_every_page_and_html_can_be_kept(serve, crawl):
     assert [page["html"] for page in result.pages] == [site.pages["/"], site.pages["/a"]]
 
 
+def test_threshold_zero_saves_lists_but_not_what_asks_to_be_left_out(serve, crawl):
+    def listing(title, head=""):
+        entries = "".join(f'<li><a href="/{name}">All about {name}</a></li>' for name in ("bare", "shy", "lost"))
+        return f"<html><head><title>{title}</title>{head}</head><body><ul>{entries}</ul></body></html>"
+
+    pages = {"/": listing("Home"), "/bare": "<title>Bare</title>", "/lost": html("404 Not Found", "Page not found.")}
+    site = serve(pages | {"/shy": listing("Shy", '<meta name="robots" content="noindex">')})
+    assert crawl(site, TOPIC_THRESHOLD=0).saved == ["/", "/bare"]
+    assert crawl(site, TOPIC_THRESHOLD=0, refresh=1).saved == ["/", "/bare"]
+
+
 def test_feed_exports_hold_just_the_relevant_pages(serve, crawl, tmp_path):
     site = serve({"/": dull("home", ["/a"]), "/a": relevant("a")})
     (tmp_path / "feed.jsonl").write_text("an earlier export\n")

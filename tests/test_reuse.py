@@ -5,6 +5,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.web import ENV, ROOT, Result, anchors, dull, html, prose, relevant, scrapy, tree
 
 EXAMPLES = ROOT / "examples"
@@ -44,6 +46,21 @@ def test_a_subclass_adds_a_field(serve, tmp_path):
     )
     scrapy("rescore", tmp_path, TOPIC_RELEVANCE="content")
     assert lines(tmp_path / "pages.jsonl")[0]["salary"] == "20k"
+
+
+@pytest.mark.parametrize("example", [["salary_spider.py"], ["own_project.py", "-asite=http://site.test/"]])
+def test_bad_input_gets_one_line_from_runspider_too(example, tmp_path):
+    name, *arguments = example
+    said = scrapy("runspider", EXAMPLES / name, *arguments, "-atopic=nowhere", f"-aout={tmp_path}", code=1)
+    assert "nowhere" in said.splitlines()[-1]
+
+
+def test_runspider_logs_no_password(serve, tmp_path):
+    arguments = ["-akeywords=telescope", f"-aseeds={serve(tree(1)).url}", f"-aout={tmp_path}"]
+    login = {"HTTPAUTH_USER": "me", "HTTPAUTH_PASS": "hunter2", "HTTPAUTH_DOMAIN": "site.test"}
+    said = scrapy("runspider", EXAMPLES / "salary_spider.py", *arguments, **login)
+    assert "HTTPAUTH_PASS" in said
+    assert "hunter2" not in said
 
 
 def test_algorithms_of_ones_own(serve, crawl):

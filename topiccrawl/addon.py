@@ -6,6 +6,7 @@ from scrapy.settings import Settings
 from topiccrawl import settings as defaults
 from topiccrawl.component import Component
 from topiccrawl.focus import Focus
+from topiccrawl.log_filters import install_log_filters
 from topiccrawl.topic_input import ARGUMENTS, read_job
 
 _ARGUMENTS = [name for name in ARGUMENTS if name not in ("cookies", "refresh")]  # a spider may mean its own by those
@@ -42,6 +43,7 @@ class Addon(Component):
         arguments = {name: value for name in _ARGUMENTS if (value := getattr(spider, name, None)) is not None}
         if not arguments.keys() & {"topic", "keywords"}:
             raise NotConfigured
+        install_log_filters()
         settings.setdict(_SETTINGS, "addon")
         for setting, components in _COMPONENTS.items():
             settings[setting].update(components, "addon")

@@ -1,6 +1,7 @@
 """A response set against the topic. A pure function from bytes to plain data, so that it can run anywhere."""
 
 from collections import Counter
+from dataclasses import replace
 from urllib.parse import unquote
 
 import numpy as np
@@ -13,7 +14,7 @@ from topiccrawl.reading import Passage, Reading, Recalled, Sightings
 from topiccrawl.reasons import Reason
 from topiccrawl.sightings import Sighter
 from topiccrawl.text.copies import PRICE
-from topiccrawl.text.matching import Matcher
+from topiccrawl.text.matching import Matcher, acronyms
 from topiccrawl.text.meaning import Meaning
 from topiccrawl.text.terms import term, tf_idf
 from topiccrawl.text.words import Segmenter
@@ -21,6 +22,7 @@ from topiccrawl.topic import Topic
 from topiccrawl.urls import digest, site
 
 OPENING = 500  # characters of a page that the model reads
+_PAGES_ALL_THE_SAME = (Reason.LIST, Reason.STUB, Reason.NO_TEXT)  # to a general crawler, though they are no content
 
 
 class Analyser:
@@ -31,9 +33,10 @@ class Analyser:
         model: str | None = None,
         keep_html: bool = False,
         with_media: bool = False,
+        keep_all: bool = False,
     ) -> None:
-        self._topic, self._keep_html, self._with_media = topic, keep_html, with_media
-        self._segmenter = Segmenter(topic.dictionary)
+        self._topic, self._keep_html, self._with_media, self._keep_all = topic, keep_html, with_media, keep_all
+        self._segmenter = Segmenter(topic.dictionary, acronyms([*keywords, *topic.require, *topic.exclude]))
         self._keywords, self._matcher = list(keywords), Matcher(keywords, self._segmenter)
         self._sighter = Sighter(keywords, self._segmenter, topic.since)
         self._required = Matcher(topic.require, self._segmenter)
@@ -46,6 +49,10 @@ class Analyser:
         page = read_download(download, with_media=self._with_media)
         if isinstance(page, Reason):
             return page
+        if self._keep_all and page.kind in _PAGES_ALL_THE_SAME:
+            page = replace(page, kind=None)
+        if page.noindex and not page.kind:
+            page = replace(page, kind=Reason.NOINDEX)
         reading = self._read(page, self._sighter(page.url, page.links))
         html = page.html if self._keep_html else None
         return reading._replace(is_html=page.html is not None, html=html, media=page.media)

@@ -60,5 +60,10 @@ class Analyst:
         crawl, options = self._crawl, self._crawl.options
         limit = options.workers or (1 if options.model else min(os.cpu_count() or 1, MAX_WORKERS))
         topic = crawl.job.topic.model_copy(update={"seeds": (), "logins": {}, "headers": {}, "cookies": ()})
-        wanted = options.model, options.keep_html, bool(options.images_store or options.files_store)
+        wanted = (
+            options.model,
+            options.keep_html,
+            bool(options.images_store or options.files_store),
+            not crawl.threshold,
+        )
         return Workers(limit, "topiccrawl.analysis:Analyser", topic, crawl.keywords, *wanted)

@@ -50,6 +50,17 @@ def again(request: Request) -> Request:
     return request.replace(meta={**request.meta, "skip_dupefilter_once": True})
 
 
+def set_for_this_hop(request: Request, owner: str, headers: dict[str, str]) -> list[str]:
+    """They replace those that the `owner` set before, which a redirect has copied. Returns the names of those."""
+    earlier: list[str] = request.meta.pop(owner, [])
+    for name in earlier:
+        request.headers.pop(name, None)
+    if headers:
+        request.headers.update(headers)
+        request.meta[owner] = list(headers)
+    return earlier
+
+
 def with_settings(crawler: Crawler, overrides: dict[str, Any]) -> Crawler:
     """A copy, for a download handler that needs settings of its own."""
     other = copy(crawler)

@@ -1,123 +1,25 @@
-"""One crawl with no Scrapy in it: joins relevance, the frontier and the store."""
+"""One crawl with no Scrapy in it: what happens to a visit, from its link's turn to its record."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from time import monotonic
 
-import orjson
-
-from topiccrawl import resuming
-from topiccrawl.browser.needs import Needs
-from topiccrawl.budget import Budget
 from topiccrawl.duplicates import find_original
-from topiccrawl.errors import UserError
 from topiccrawl.evidence import NO_EVIDENCE, Cue, Evidence, noted
-from topiccrawl.frontier.frontier import Frontier
-from topiccrawl.frontier.hosts import Hosts
-from topiccrawl.frontier.limits import Limits
+from topiccrawl.frontier.host import Host
 from topiccrawl.frontier.link import LOST, REFRESH_BOOST, Link, State
 from topiccrawl.frontier.strategies.base import Outcome
-from topiccrawl.frontier.strategies.choices import chosen_strategy
-from topiccrawl.frontier.traps import Traps
-from topiccrawl.keywords import topic_keywords
-from topiccrawl.learning import Learning
-from topiccrawl.logins.sessions import Sessions
-from topiccrawl.network.addresses import AddressRules
-from topiccrawl.options import Options, choose
-from topiccrawl.pace import Pace
+from topiccrawl.parts import Parts
 from topiccrawl.reasons import NOT_CONTENT, Reason, Stop
 from topiccrawl.recording import record_of
-from topiccrawl.refresh.round import Round
-from topiccrawl.relevance.base import Relevance, Score
-from topiccrawl.relevance.choices import ALGORITHMS
-from topiccrawl.store.database import Database
-from topiccrawl.store.folder import taking
-from topiccrawl.store.lines import Lines
+from topiccrawl.relevance.base import Score
 from topiccrawl.text import copies
-from topiccrawl.topic import Topic
-from topiccrawl.topic_input import Job
 from topiccrawl.urls import random_id, url_id
 from topiccrawl.visit import Visit
 
 
-class Crawl:
-    def __init__(self, job: Job, options: Options, *, afresh: bool = False) -> None:
-        """With `afresh`, for a rescore, relevance starts from nothing, and what is written is held back."""
-        self.job, self.options = job, options
-        self.keywords = topic_keywords(job.topic)
-        self.relevance = choose("TOPIC_RELEVANCE", options.relevance, ALGORITHMS, Relevance)(self.keywords, options)  # type: ignore[type-abstract]
-        self.strategy = chosen_strategy(job, options)
-        self.threshold = self.relevance.threshold if options.threshold is None else options.threshold
-        self.addresses = _address_rules(job.topic, options)
-        self.hosts = Hosts(options.pace)
-        self.pace = Pace()
-        self.sessions = Sessions(job.topic, options, self.hosts)
-        self.browser_needs = Needs(options)
-        self._resources = ExitStack()
-        with taking(job.out, self._resources):
-            self._load(afresh)
-
-    def _load(self, afresh: bool) -> None:
-        topic, options = self.job.topic, self.options
-        self.database = self._resources.enter_context(closing(self._open_database()))
-        self.lines = self._resources.enter_context(closing(Lines(self.job.out / "pages.jsonl", self.database)))
-        if afresh:
-            self.database.hold()
-        self.changes = resuming.reconsider(self.database, self.job, options)
-        resuming.impose(orjson.loads(self.database.note("rests") or b"{}"), self.hosts)
-        self.round = Round(self.database, self.job.refresh)
-        if not afresh:
-            self._reopen()
-        self.verdicts = self.database.verdicts(self.round.counts_from)
-        self.budget = self._open_budget()
-        self.limits = Limits(topic, options, self.budget.by_site)
-        traps = Traps()
-        learners = [self.relevance, self.strategy, traps, self.browser_needs]
-        self.learning = Learning(self.database, topic, options.model, learners)
-        self.learning.restore(but=self.relevance if afresh else None)
-        taught = None if afresh else self.database.note(self._taught_note)
-        self.needs_teaching = taught is None and bool(topic.examples or topic.counter_examples)
-        self.keywords |= orjson.loads(taught or b"{}")
-        self._note_scoring()
-        self.strategy.resume(self.database.graph())
-        self.frontier = Frontier(self.database.links, self.strategy, self.limits, self.hosts, traps)
-        self.round.begin(self.frontier, options.refresh_share)
-
-    def _open_database(self) -> Database:
-        database = Database(self.job.out / "crawl.db")
-        if database.note("shared"):  # it was gathered, and now goes its own way: Redis has no more to add to it
-            database.write_note("shared", b"")
-        return database
-
-    def _open_budget(self) -> Budget:
-        return Budget(self.job.max_pages, self.database.site_requests(self.round.counts_from))
-
-    def _reopen(self) -> None:
-        """The pages that a login or a browser may now give."""
-        self.sessions.reopen(self.database)
-        if self.browser_needs.chromium:
-            self.database.links.reopen([fetch.link for fetch in self.database.last_fetches(Reason.SHELL)])
-
-    def close(self) -> None:
-        with self._resources:
-            self.frontier.save()
-            self.learning.save()
-            self.database.write_note("rests", orjson.dumps(resuming.rests(self.hosts)))
-
+class Crawl(Parts):
     def plant(self) -> None:
         self.frontier.plant(self.job.topic.seeds)
-
-    def mark_taught(self) -> None:
-        """The examples have been learned from. A resume need not fetch them again."""
-        self.learning.save()
-        self.database.write_note(self._taught_note, orjson.dumps(self.keywords))
-        self._note_scoring()
-
-    def _note_scoring(self) -> None:
-        self.database.write_note("scoring", orjson.dumps({"keywords": self.keywords, "threshold": self.threshold}))
-
-    @property
-    def _taught_note(self) -> str:
-        return f"{self.learning.prefix}/{type(self.relevance).__qualname__}/keywords"
 
     def stop_reason(self, now: float) -> Stop | None:
         """Why there is nothing more to do, if that is so."""
@@ -150,6 +52,10 @@ class Crawl:
         self.round.recall(visit)
         return visit
 
+    def book(self, host: Host) -> float:
+        """Take the host's next turn for an errand. Returns the seconds until then."""
+        return host.book(monotonic())
+
     def answer(self, visit: Visit, status: int) -> None:
         if self.budget.answered == self.budget.answered_before + 1:
             self.strategy.warm_up()
@@ -179,8 +85,9 @@ class Crawl:
         if not visit.page:
             self.round.compare(visit)
         outcome = self.learn_relevance(visit)
-        links, revealed = self.frontier.expand(outcome, REFRESH_BOOST * self.round.is_refresh)
-        links += [*self.frontier.add_sitemaps(outcome), *self.round.follow_up(visit, revealed, self.frontier)]
+        links, revealed = self.discovery.expand(outcome, REFRESH_BOOST * self.round.is_refresh)
+        links += self.discovery.add_sitemaps(outcome, self.hosts[visit.link.host])
+        links += self.round.follow_up(visit, revealed, self.frontier)
         if visit.page and visit.page.canonical and visit.verdict == Reason.SAVED:
             links += self.frontier.close(visit.page.canonical, visit.link)
         visit.link.due = 0.0
@@ -267,10 +174,3 @@ class Crawl:
         if visit.status:
             self.pace.count(visit.page.title if visit.page and visit.verdict == Reason.SAVED else None)
         self.frontier.tidy()
-
-
-def _address_rules(topic: Topic, options: Options) -> AddressRules:
-    try:
-        return AddressRules(topic.named_urls, options.allowed_addresses)
-    except ValueError as error:
-        raise UserError(f"TOPIC_ALLOWED_ADDRESSES: {error}") from None

@@ -6,6 +6,7 @@ from collections import defaultdict
 import pytest
 
 from tests.core import read
+from tests.documents import png
 from tests.redis_server import PASSWORD
 from tests.web import Reply, dull, forest, html, prose, redirect, relevant, scrapy, tree, wait_for
 from topiccrawl.cluster import keys
@@ -52,6 +53,21 @@ def test_workers_come_and_go_and_each_host_keeps_its_pace(serve, cluster):
         times[hit.path.split("/")[2]].append(hit.time)
     assert min(later - earlier for own in times.values() for earlier, later in zip(own, own[3:], strict=False)) > 0.8
     assert not (cluster.folder / "scratch").exists()
+
+
+def test_a_host_keeps_its_pace_when_every_worker_fetches_images_from_it(serve, cluster, tmp_path):
+    hosts = [f"http://host{n}.test/" for n in range(1, 9)]
+    pages = {
+        url: relevant(url).replace("</article>", f'<img src="http://cdn.test/{n}.png"></article>')
+        for n, url in enumerate(hosts)
+    }
+    pages |= {f"http://cdn.test/page{n}": dull(n) for n in range(3)}
+    web = serve(pages | {SEED: dull("home", list(pages)), "*": Reply(png())})
+    finish(cluster, *start_two(cluster, web, IMAGES_STORE=tmp_path / "images", DOWNLOAD_DELAY=0.5))
+    hits = [hit for hit in web.hits if "cdn.test" in hit.path]
+    assert {hit.headers["User-Agent"] for hit in hits if hit.path.endswith(".png")} == {"one", "two"}
+    assert len(hits) == 8 + 3 + 2
+    assert min(later.time - earlier.time for earlier, later in zip(hits, hits[4:], strict=False)) > 1.4
 
 
 def test_the_budget_is_exact_and_only_grows(serve, cluster):

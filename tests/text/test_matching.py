@@ -1,6 +1,6 @@
 import pytest
 
-from topiccrawl.text.matching import Matcher
+from topiccrawl.text.matching import Matcher, acronyms
 from topiccrawl.text.words import Segmenter
 
 SEGMENTER = Segmenter()
@@ -65,3 +65,19 @@ def test_matches(keyword, text):
 )
 def test_does_not_match(keyword, text):
     assert count(keyword, text) == 0
+
+
+@pytest.mark.parametrize(
+    ("keyword", "text", "times"),
+    [
+        ("IT", "It is an IT job: it pays. 招聘ＩＴ工程师", 2),
+        ("it", "It is an IT job", 2),
+        ("IT工程师", "it 工程师和IT工程师", 1),
+        ("CAN bus", "you can bus tables; the CAN-bus", 1),
+        ("GONE WITH THE WIND", "Gone with the wind", 1),
+        ("AI", "ai", 1),
+    ],
+)
+def test_a_common_word_typed_in_capitals_is_an_acronym(keyword, text, times):
+    segmenter = Segmenter(acronyms=acronyms([keyword]))
+    assert len(Matcher([keyword], segmenter).find(segmenter.cut(text))) == times

@@ -23,6 +23,7 @@ from topiccrawl.cluster.partitions import Partitions
 from topiccrawl.cluster.store import SharedDatabase
 from topiccrawl.crawl import Crawl
 from topiccrawl.errors import UserError
+from topiccrawl.frontier.host import Host
 from topiccrawl.frontier.link import Link
 from topiccrawl.frontier.strategies.base import Outcome
 from topiccrawl.options import Options
@@ -83,6 +84,14 @@ class SharedCrawl(Crawl):
 
     def stop_reason(self, now: float) -> Stop | None:
         return Stop.HALTED if self.database.fault else Stop(self._ended) if self._ended else None
+
+    def take(self, now: float) -> Visit | None:
+        while (visit := super().take(now)) and self._member.book(self.hosts[visit.link.host], only_now=True):
+            self.put_back(visit)
+        return visit
+
+    def book(self, host: Host) -> float:
+        return self._member.book(host, super().book(host))
 
     def step(self, now: float) -> None:
         self._partitions.hand_on()

@@ -12,7 +12,7 @@ import zstandard
 from redis import Redis
 
 from topiccrawl.cluster import keys
-from topiccrawl.cluster.merging import merged
+from topiccrawl.cluster.merging import merge
 from topiccrawl.cluster.packing import unpack_link, unpack_record
 from topiccrawl.cluster.store import page_of
 from topiccrawl.duplicates import find_original
@@ -87,10 +87,7 @@ class Gathering:
 
 def _deliver(arrivals: list[Link], database: Database) -> None:
     known = {link.id: link for link in database.links.find([arrival.id for arrival in arrivals])}
-    for arrival in arrivals:
-        if (link := known.setdefault(arrival.id, arrival)).state != State.DONE and arrival.reason != Reason.NOFOLLOW:
-            _at_rest(merged(link, arrival))
-    database.links.save(list(known.values()))
+    database.links.save(list(map(_at_rest, merge(arrivals, known, lambda link: link.state != State.DONE))))
 
 
 def _at_rest(link: Link) -> Link:

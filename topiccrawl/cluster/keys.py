@@ -16,6 +16,7 @@ RESTS = f"{PREFIX}rests"  # hash: until when a host has asked to be left alone
 COUNTS = f"{PREFIX}counts"  # hash: `limit`, `answered` and `pages`
 VERDICTS = f"{PREFIX}verdicts"  # hash: how many requests had each
 OWNERS = f"{PREFIX}owners"  # hash: each partition's worker
+# `turn:HOST` expires when the host may next be asked.
 # Hashes with a field for each worker.
 WORKERS = f"{PREFIX}workers"  # when it will be taken for dead
 HELD = f"{PREFIX}held"  # its requests that are not recorded yet

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from threading import Event, Thread
+from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 import orjson
@@ -12,6 +13,7 @@ from redis import Redis, RedisError
 
 from topiccrawl.cluster import scripts
 from topiccrawl.cluster.keys import PARTITIONS
+from topiccrawl.frontier.host import Host
 
 SILENCE = 10.0  # seconds after which a worker is taken for dead
 BEAT = 1.0
@@ -68,6 +70,14 @@ class Member:
 
     def reserve(self, requests: int) -> bool:
         return bool(self._run(scripts.RESERVE, requests))
+
+    def book(self, host: Host, earliest: float = 0.0, *, only_now: bool = False) -> float:
+        """Take the host's next turn among all the workers, unless `only_now` and it is later. Returns the wait."""
+        if not (gap := int(1000 * host.gap)):
+            return earliest
+        wait: float = (self._run(scripts.BOOK, host.name, int(1000 * earliest), gap, int(only_now)) or 0) / 1000
+        host.rest(monotonic() + wait + (0.0 if wait and only_now else host.gap))
+        return max(wait, earliest)
 
     def report(self, held: int, idle: str, status: Status, known: int, *, is_ready: bool) -> View | None:
         """`known` is the number of partitions that the worker knows that it has."""

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from time import monotonic
 from typing import Any
 
 from topiccrawl import resuming
 from topiccrawl.cluster import keys
 from topiccrawl.cluster.member import Command, Member, View
-from topiccrawl.cluster.merging import merged
+from topiccrawl.cluster.merging import merge
 from topiccrawl.cluster.packing import unpack_link
 from topiccrawl.cluster.store import SharedLinks
 from topiccrawl.crawl import Crawl
@@ -64,20 +63,17 @@ class Partitions:
 
     def _merge(self, arrivals: Iterable[Link]) -> list[Link]:
         frontier, arrivals = self._crawl.frontier, list(arrivals)
-        known, changed = frontier.find([link.id for link in arrivals]), {}
+        known = frontier.find([link.id for link in arrivals])
         for arrival in arrivals:
-            link = known.setdefault(arrival.id, arrival)
-            if self._is_sent_back(link, arrival):
-                link.state = State.SKIPPED
-            if link is arrival or (frontier.is_open(link) and arrival.reason != Reason.NOFOLLOW):
-                changed[link.id] = merged(link, arrival)
-        links = list(changed.values())
+            if arrival.id in known and self._is_sent_back(known[arrival.id], arrival):
+                known[arrival.id].state = State.SKIPPED
+        links = merge(arrivals, known, frontier.is_open)
         frontier.admit([link for link in links if link.state != State.DONE and link.reason != Reason.NOFOLLOW])
         return links
 
     def _is_sent_back(self, link: Link, arrival: Link) -> bool:
         """A page may send the crawler to another host for a cookie, and so to another worker, but only once."""
-        if link is arrival or link.state != State.DONE or link.attempts != 1 or arrival.boost <= 0:
+        if link.state != State.DONE or link.attempts != 1 or arrival.boost <= 0:
             return False
         return any(fetch.verdict == Reason.REDIRECT for fetch in self._crawl.database.fetches_of(link.id))
 
@@ -95,13 +91,9 @@ class Partitions:
             self._crawl.budget.by_site[name.decode()] = int(count)
 
     def _let_rest(self, parts: set[int]) -> None:
-        """The last owner may have made a request just now."""
         rests: Any = self._member.ask(lambda redis: redis.hgetall(keys.RESTS)) or {}
         own = {host.decode(): float(until) for host, until in rests.items() if keys.partition(host.decode()) in parts}
         resuming.impose(own, self._crawl.hosts)
-        for host in self._crawl.hosts:
-            if keys.partition(host.name) in parts:
-                host.rest(monotonic() + max(host.delay, host.crawl_delay))
 
 
 def _waits(link: Link) -> bool:

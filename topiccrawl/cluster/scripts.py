@@ -71,6 +71,15 @@ redis.call('HSET', P .. 'held', me, ARGV[2])
 return 1
 """
 
+# Takes a turn of the host ARGV[2], no sooner than in ARGV[3] ms and for ARGV[4] ms, and returns the ms until then.
+# With ARGV[5], a turn that must be waited for is not taken. Any worker may have errands on any host.
+BOOK = f"""{_FENCED}
+local key = P .. 'turn:' .. ARGV[2]
+local wait = math.max(redis.call('PTTL', key), tonumber(ARGV[3]))
+if wait == 0 or ARGV[5] == '0' then redis.call('SET', key, '', 'PX', wait + ARGV[4]) end
+return wait
+"""
+
 # Tells how the worker is, gives it its share of the free partitions, and finds whether all the work is done.
 REPORT = f"""{_FENCED}
 local held, idle, status, partitions, is_ready = ARGV[2], ARGV[3], ARGV[4], tonumber(ARGV[5]), ARGV[6] == '1'

@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import re
 import sys
 from argparse import Namespace
 
@@ -14,8 +13,6 @@ from scrapy.settings import SETTINGS_PRIORITIES
 from topiccrawl.errors import UserError, unknown
 from topiccrawl.worker import GC_THRESHOLD
 
-_SECRET_SETTING = re.compile(r"""('\w*(?:PASS|PASSWORD|SECRET\w*|TOKEN)':)(?:\s+(?:'.*'|".*"))+,?""")
-
 
 class Command(crawl.Command):
     def process_options(self, args: list[str], opts: Namespace) -> None:
@@ -23,7 +20,6 @@ class Command(crawl.Command):
         settings = self.settings
         assert settings is not None
         gc.set_threshold(GC_THRESHOLD)
-        logging.getLogger("scrapy.crawler").addFilter(_hide_passwords)
         level_was_asked_for = (settings.getpriority("LOG_LEVEL") or 0) > SETTINGS_PRIORITIES["project"]
         if settings["LOG_LEVEL"] == "INFO" and not level_was_asked_for and not settings["LOG_FILE"]:
             settings.set("LOG_FORMAT", "%(message)s", "command")
@@ -53,10 +49,3 @@ class Command(crawl.Command):
             self.exitcode = 2
         else:
             self.exitcode = int(crawler.stats.get_value("finish_reason_error", False))
-
-
-def _hide_passwords(record: logging.LogRecord) -> bool:
-    """Scrapy logs every setting that differs from its default."""
-    if str(record.msg).startswith("Overridden settings"):
-        record.msg, record.args = _SECRET_SETTING.sub(r"\1 '...',", record.getMessage()), None
-    return True

@@ -1,12 +1,9 @@
-"""The life of a link: it is seen, waits, is taken, and is put back or finished."""
+"""The life of a link: it is admitted, waits, is taken, and is put back or finished."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from time import time_ns
-from typing import NamedTuple
 
-from topiccrawl.evidence import Cue, noted
-from topiccrawl.frontier.gathering import gather
 from topiccrawl.frontier.hosts import Hosts
 from topiccrawl.frontier.limits import Limits
 from topiccrawl.frontier.link import REFRESH_BOOST, SEED_BOOST, Link, State
@@ -14,7 +11,6 @@ from topiccrawl.frontier.patience import Patience
 from topiccrawl.frontier.queue import Queue
 from topiccrawl.frontier.strategies.base import Outcome, Strategy
 from topiccrawl.frontier.traps import Traps
-from topiccrawl.reading import Reading
 from topiccrawl.reasons import Reason
 from topiccrawl.store.links import LinkTable
 from topiccrawl.urls import origin, url_id
@@ -22,16 +18,7 @@ from topiccrawl.urls import origin, url_id
 SEED_BATCH = 5000
 # A frontier that is larger than small is ranked again only after a page for each so many further links.
 SMALL, RANKED_A_PAGE = 5000, 40
-MAX_CLOSED = 100_000
-# These hold whatever the path to a link.
-_FOR_GOOD = (Reason.OFF_SITE, Reason.URL_RULE, Reason.URL_TOO_LONG, Reason.FILE_TYPE, Reason.LOGOUT)
-_WANTED = (None, Reason.ELSEWHERE)
 PARKED = 100.0  # taken off a priority
-
-
-class Expansion(NamedTuple):
-    to_store: list[Link]
-    revealed: list[Link]  # seen for the first time, and allowed
 
 
 class Frontier:
@@ -39,16 +26,20 @@ class Frontier:
 
     def __init__(self, table: LinkTable, strategy: Strategy, limits: Limits, hosts: Hosts, traps: Traps) -> None:
         self._table, self._strategy, self._limits, self._hosts = table, strategy, limits, hosts
-        self._traps, self._follows_links = traps, strategy.job.follows_links
+        self._traps = traps
         self._found = time_ns() // 1000  # later than any link of an earlier run, without reading them all
         # Links that failed wait behind their host's others, until one of those shows whether the host is well.
         self._parked: defaultdict[str, set[int]] = defaultdict(set)
-        self._closed: set[int] = set()  # fetched or out of scope, and seen again, as the links of menus are
         self._is_outdated, self._since_ranking = False, 0
         self._taken: dict[int, Link] = {}
         self._queue = Queue(table, hosts, self._prioritise)
         pace = strategy.options.delay, strategy.job.max_pages
         self._patience = Patience(*pace, self._queue) if strategy.predicts else None
+
+    @property
+    def waiting(self) -> Mapping[int, Link]:
+        """The links that wait in memory."""
+        return self._queue.links
 
     def find(self, ids: Sequence[int]) -> dict[int, Link]:
         waiting, taken = self._queue.links, self._taken
@@ -67,7 +58,19 @@ class Frontier:
 
     def admit(self, links: Sequence[Link]) -> None:
         """Queue the links that the limits allow, and mark the others."""
-        self._queue.put(self._allowed(links))
+        self._queue.put(self.allowed(links))
+
+    def allowed(self, links: Sequence[Link]) -> list[Link]:
+        """The first half of `admit`."""
+        for link in links:
+            if link.id not in self._queue.links:
+                link.reason = self._limits.on_arrival(link)
+                link.state = State.SKIPPED if link.reason else State.LEASED
+        return [link for link in links if not link.reason]
+
+    def sift(self, allowed: Sequence[Link]) -> None:
+        """The second half, for a caller that stores the new links: the poor ones may never enter memory."""
+        self._queue.sift(allowed)
 
     def plant(self, seeds: Sequence[str]) -> None:
         """Queue and store the seeds that are neither fetched nor waiting as seeds."""
@@ -87,19 +90,6 @@ class Frontier:
         links = [link for link, _ in plan if link.id not in self._taken]
         for link, priority in plan:
             link.due, link.boost = priority, REFRESH_BOOST
-        self._closed.difference_update(link.id for link in links)
-        self.admit(links)
-        return links
-
-    def add_sitemaps(self, outcome: Outcome) -> list[Link]:
-        """Those of a host's robots.txt, once the host is known to matter: it has a seed or a relevant page."""
-        parent, host = outcome.link, self._hosts[outcome.link.host]
-        if not (host.sitemaps and self._follows_links and (parent.is_seed or outcome.fruitful)):
-            return []
-        links = self._unknown_links(host.sitemaps, parent.depth, 0, f"{host.name}/robots.txt")
-        host.sitemaps = ()
-        for link in links:
-            link.evidence = noted({Cue.PARENT: 1, Cue.FEED: 1})
         self.admit(links)
         return links
 
@@ -141,26 +131,6 @@ class Frontier:
             del self._parked[link.host]
             self._queue.put([self._queue.links[key] for key in parked if key in self._queue.links])
 
-    def expand(self, outcome: Outcome, boost: int = 0) -> Expansion:
-        """Learn from a fetched page, and queue its links. Those that are new get the `boost`."""
-        if not (page := outcome.page):
-            self.learn(outcome, [])
-            return Expansion([], [])
-        links, rows, changed = self._meet(outcome, page)
-        sightings = gather(outcome, links, rows)
-        allowed = self._allowed(links)
-        revealed = [link for link, n in zip(links, sightings, strict=True) if n == 1 and link.reason in _WANTED]
-        self._watch_for_traps(outcome.link, self._traps.is_new(page, revealed))
-        self.learn(outcome, revealed)
-        for link in revealed if boost else ():
-            link.boost = link.boost or boost
-        self._queue.sift(allowed)
-        # A link in memory that gained only evidence, as those of a menu do on every page, is stored when its sightings
-        # reach a power of two. A crash loses the evidence since then, never a link.
-        to_store = (link for link, n in zip(links, sightings, strict=True) if link in changed or not n & (n - 1))
-        unfollowed = self._note_nofollow(outcome.link, page.links.nofollow if self._follows_links else [])
-        return Expansion([*to_store, *unfollowed], revealed)
-
     def close(self, url: str, twin: Link) -> list[Link]:
         """The page at `url` has been saved from `twin`, and needs no request of its own."""
         key = url_id(url)
@@ -190,8 +160,6 @@ class Frontier:
 
     def tidy(self) -> None:
         self._queue.tidy()
-        if len(self._closed) > MAX_CLOSED:
-            self._closed.clear()
 
     def learn(self, outcome: Outcome, revealed: list[Link]) -> None:
         if outcome.link.due:  # the strategy did not choose it, and has learned from it once
@@ -201,65 +169,6 @@ class Frontier:
         if self._is_outdated and SMALL + self._since_ranking * RANKED_A_PAGE >= len(self._queue.links):
             self._queue.rerank()
             self._is_outdated, self._since_ranking = False, 0
-
-    def _meet(self, outcome: Outcome, page: Reading) -> tuple[list[Link], list[int], set[Link]]:
-        """The page's links that are still open, their rows, and those that are not in memory or have a better path."""
-        parent, seen, waiting = outcome.link, page.links, self._queue.links
-        rows = [row for row, key in enumerate(seen.ids) if key not in self._closed]
-        others = self.find([key for row in rows if (key := seen.ids[row]) not in waiting])
-        steps, branches = (seen.cues[:, Cue.PAGER] + seen.cues[:, Cue.FEED] == 0).tolist(), self._traps.branches(page)
-        links, changed = {}, set()
-        for row in rows:
-            key, depth = seen.ids[row], parent.depth + steps[row]
-            tunnel = 0 if outcome.fruitful else parent.tunnel + steps[row]
-            if not (link := waiting.get(key)):
-                if not self._follows_links:
-                    continue
-                link = others.get(key) or self.new_link(
-                    key, seen.urls[row], depth, tunnel, parent.url, seen.anchors[row]
-                )
-                if key in self._taken:
-                    continue
-                if link.state == State.DONE or link.reason in _FOR_GOOD:
-                    self._closed.add(key)
-                    continue
-                changed.add(link)
-            if depth < link.depth or link.reason == Reason.NOFOLLOW:
-                link.depth, link.parent_url, link.anchor = depth, parent.url, seen.anchors[row]
-                changed.add(link)
-            if tunnel < link.tunnel:
-                link.tunnel = tunnel
-                changed.add(link)
-            if link.request is None:  # a spider's own request is never taken for a trap
-                self._traps.choose(link, branches[row])
-            links[row] = link
-        return list(links.values()), list(links), changed
-
-    def _unknown_links(self, urls: Sequence[str], depth: int, tunnel: int, parent_url: str) -> list[Link]:
-        by_id = {url_id(url): url for url in urls}
-        known = self.find(list(by_id))
-        return [self.new_link(key, url, depth, tunnel, parent_url) for key, url in by_id.items() if key not in known]
-
-    def _note_nofollow(self, parent: Link, urls: list[str]) -> list[Link]:
-        """They are skipped, until a page links to them without that wish."""
-        links = self._unknown_links(urls, parent.depth + 1, parent.tunnel + 1, parent.url)
-        for link in links:
-            link.reason = Reason.NOFOLLOW
-        return links
-
-    def _watch_for_traps(self, link: Link, is_new: bool) -> None:
-        if not is_new:
-            self._traps.count_stale(link)
-        elif self._traps.has_stale:
-            for fruitful in (link, *self.find([url_id(link.parent_url or link.url)]).values()):
-                self._traps.revive(fruitful)
-
-    def _allowed(self, links: Sequence[Link]) -> list[Link]:
-        for link in links:
-            if link.id not in self._queue.links:
-                link.reason = self._limits.on_arrival(link)
-                link.state = State.SKIPPED if link.reason else State.LEASED
-        return [link for link in links if not link.reason]
 
     def _refusal(self, link: Link, now: float) -> Reason | None:
         host = self._hosts[link.host]

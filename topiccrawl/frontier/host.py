@@ -59,6 +59,11 @@ class Host:
     def _is_strained(self) -> bool:
         return self.latency > max(SLOW_SECONDS, SLOW_FACTOR * self.best_latency)
 
+    @property
+    def gap(self) -> float:
+        """The least time between two requests."""
+        return max(self.delay, self.crawl_delay, self.penalty)
+
     def forbids(self, url: str, now: float) -> bool:
         return bool(self.allows and now < self.rules_expire and not self.allows(url))
 
@@ -68,7 +73,7 @@ class Host:
     def book(self, now: float) -> float:
         """Take the next turn, for a request that skips the frontier. Returns the seconds until then."""
         turn = max(now, self.next_at)
-        self.rest(turn + max(self.delay, self.crawl_delay, self.penalty))
+        self.rest(turn + self.gap)
         return turn - now
 
     def succeed(self, latency: float, now: float) -> None:

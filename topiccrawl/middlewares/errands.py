@@ -37,7 +37,7 @@ class ErrandsMiddleware(Component):
         request.meta["errand"] = visit
         if not crawl.budget.reserve(visit):
             raise IgnoreRequest(Reason.BUDGET)
-        turn = monotonic() + host.book(monotonic())
+        turn = crawl.book(host) + monotonic()
         while not internals.is_closing(self.crawler.engine):
             if monotonic() >= turn:
                 return

@@ -60,7 +60,7 @@ class RobotsMiddleware(Component):
                 and not host.refusal
                 and not (host.failures and host.next_at > monotonic())
             ):
-                await asyncio.sleep(host.book(monotonic()))
+                await asyncio.sleep(self.crawl.book(host))
                 await self._read(host, obey=True)
         if monotonic() >= host.rules_expire:
             raise IgnoreRequest(host.refusal or host.trouble)

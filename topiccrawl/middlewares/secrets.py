@@ -2,10 +2,9 @@
 
 from functools import cached_property
 
-from pydantic import SecretStr
 from scrapy import Request
 
-from topiccrawl.component import Component, is_foreign
+from topiccrawl.component import Component, is_foreign, set_for_this_hop
 from topiccrawl.urls import origin, resolve, with_upgrade
 
 _HARMLESS = (b"Accept", b"User-Agent", b"Referer", b"Content-", b"Cache-Control", b"Connection", b"Proxy-", b"Sec-")
@@ -21,25 +20,20 @@ class SecretsMiddleware(Component):
         host = origin(resolve(request.url) or request.url)
         first = next(iter(request.meta.get("redirect_urls", [])), request.url)
         is_home = first is request.url or host in with_upgrade(origin(resolve(first) or first))
-        for name in request.meta.pop("host_headers", ()):  # a redirect has copied them
-            request.headers.pop(name, None)
         for name in list(request.headers):
             is_trusted = host in self._seed_hosts if name.title() in self._default_headers else is_home
             if not is_trusted and not name.title().startswith(_HARMLESS):
                 del request.headers[name]
+        own = {} if is_foreign(request) else self._host_headers.get(host, {})
+        earlier = set_for_this_hop(request, "host_headers", own)
         if is_foreign(request):
             request.meta["dont_merge_cookies"] = True
             for name in {b"Authorization", b"Cookie", *self._default_headers}:
                 if not name.startswith(_HARMLESS):
                     request.headers.pop(name, None)
-            return
-        if headers := self._host_headers.get(host):
-            request.headers.update({name: value.get_secret_value() for name, value in headers.items()})
-            request.meta["host_headers"] = list(headers)
-        # Scrapy's own cookies would replace the user's header.
-        if "Cookie" in map(str.title, headers or ()):
-            request.meta["dont_merge_cookies"] = request.meta["has_own_cookie"] = True
-        elif request.meta.pop("has_own_cookie", False):
+        elif "Cookie" in map(str.title, own):  # Scrapy's own cookies would replace the user's header
+            request.meta["dont_merge_cookies"] = True
+        elif "Cookie" in map(str.title, earlier):
             del request.meta["dont_merge_cookies"]
 
     @cached_property
@@ -51,5 +45,6 @@ class SecretsMiddleware(Component):
         return {name.encode().title() for name in self.crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")}
 
     @cached_property
-    def _host_headers(self) -> dict[str, dict[str, SecretStr]]:
-        return self.crawl.job.topic.host_headers
+    def _host_headers(self) -> dict[str, dict[str, str]]:
+        secrets = self.crawl.job.topic.host_headers.items()
+        return {host: {name: value.get_secret_value() for name, value in headers.items()} for host, headers in secrets}

@@ -4,18 +4,15 @@ import orjson
 from scrapy import Request
 from scrapy.http import Response
 
-from topiccrawl.component import visit_of
+from topiccrawl.component import set_for_this_hop, visit_of
 
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
 class ValidatorsMiddleware:
     def process_request(self, request: Request) -> None:
-        for name in request.meta.pop("conditions", ()):  # a redirect has copied them from another page's request
-            request.headers.pop(name, None)
-        if (visit := visit_of(request)) and visit.validators:
-            request.headers.update(conditions := orjson.loads(visit.validators))
-            request.meta["conditions"] = list(conditions)
+        validators = visit.validators if (visit := visit_of(request)) else None
+        set_for_this_hop(request, "conditions", orjson.loads(validators) if validators else {})
 
     def process_response(self, request: Request, response: Response) -> Response:
         if (visit := visit_of(request)) and response.status != 304:

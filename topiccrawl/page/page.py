@@ -41,6 +41,7 @@ class Page:
     language: str | None = None
     published: str | None = None
     kind: Reason | None = None  # None for content that may be saved
+    noindex: bool = False
     links: Sequence[Anchor] = ()
     canonical: str | None = None
     media: Media = NO_MEDIA

@@ -7,7 +7,6 @@ from dataclasses import replace
 from turbohtml import Document
 
 from topiccrawl.page.page import Page
-from topiccrawl.reasons import Reason
 
 AGENT = "topiccrawl"
 
@@ -29,7 +28,7 @@ def heed_wishes(page: Page, wishes: Sequence[str]) -> Page:
             if agent == AGENT and ":" not in rule:
                 words.update(rule.split())
     if words & {"noindex", "none"}:
-        page = replace(page, kind=page.kind or Reason.NOINDEX)
+        page = replace(page, noindex=True)
     if words & {"nofollow", "none"}:
         page = replace(page, links=[link._replace(nofollow=True) for link in page.links])
     return page

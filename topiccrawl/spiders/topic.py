@@ -12,6 +12,7 @@ from scrapy.spidermiddlewares.referer import RefererMiddleware
 from topiccrawl.focus import Focus
 from topiccrawl.frontier.link import Link
 from topiccrawl.items import page_item
+from topiccrawl.log_filters import install_log_filters
 from topiccrawl.topic_input import read_job
 
 
@@ -22,6 +23,7 @@ class TopicSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, **arguments: Any) -> Self:
         """A subclass takes arguments of its own by declaring them as class attributes."""
+        install_log_filters()
         own = {
             name
             for name in arguments

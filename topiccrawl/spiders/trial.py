@@ -12,6 +12,7 @@ from scrapy.http import Response
 from topiccrawl.examples import FILE_URL
 from topiccrawl.focus import Focus
 from topiccrawl.frontier.link import Link
+from topiccrawl.log_filters import install_log_filters
 from topiccrawl.page.download import Download
 from topiccrawl.results.summary import seed_failures
 from topiccrawl.topic_input import Job
@@ -29,6 +30,7 @@ class TrialSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, job: Job, file: Path | None) -> Self:
         spider = super().from_crawler(crawler, name="trial", file=file)
+        install_log_filters()
         spider.focus = Focus(crawler, job)
         return spider
 

@@ -1,12 +1,24 @@
 """Finding keywords and phrases in segmented text."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
 from ahocorasick_rs import AhoCorasick
 
+from topiccrawl.text.terms import idf
 from topiccrawl.text.words import BREAK, HAN_RUN, Segmenter
+
+
+def acronyms(phrases: Iterable[str]) -> set[str]:
+    """The common words that the user has typed in capitals: IT, the CAN bus. Not those of a phrase all in capitals."""
+    found = set()
+    for phrase in phrases:
+        words = re.findall("[A-Za-z]+", unicodedata.normalize("NFKC", phrase))
+        if len(words) == 1 or not phrase.isupper():
+            found |= {word for word in words if word.isupper() and len(word) > 1 and not idf(word.lower())}
+    return found
 
 
 class Matcher:

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
-from functools import cache, cached_property
+from collections.abc import Callable, Collection
+from functools import cached_property
 
 import Stemmer
-from opencc import OpenCC
 
 from topiccrawl.text.chinese import dictionary_entries
+from topiccrawl.text.folding import fold, simplified
 from topiccrawl.text.memo import Memo
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003134f"
@@ -27,7 +27,6 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_ACRONYM_PLURAL = re.compile(r"s(?<=[A-Z][A-Z]s)(?![A-Za-z])")  # GPUs
 # The plurals that the stemmer does not lead back to their singular.
 _SINGULARS = dict(
     pair.split(":")
@@ -42,28 +41,6 @@ _SINGULARS = dict(
 _stem = Stemmer.Stemmer("english", 0).stemWord
 
 
-@cache
-def _simplifier() -> tuple[re.Pattern[str], OpenCC]:
-    """Converting is slow, so the pattern first looks for a character that is not a common simplified one."""
-    converter = OpenCC("t2s")
-    common = bytes(byte for row in range(0xB0, 0xF8) for cell in range(0xA1, 0xFF) for byte in (row, cell, 32))
-    characters = common.decode("gb2312", "ignore")  # one row is not full
-    plain = {old for old, new in zip(characters, converter.convert(characters), strict=True) if old == new}
-    return re.compile(f"[^\0-\u33ff{''.join(sorted(plain))}]"), converter
-
-
-def fold(text: str) -> str:
-    """Remove the differences of width, case and script that a reader does not see as differences."""
-    if not text.isascii():
-        text = _simplified(unicodedata.normalize("NFKC", text))
-    return _ACRONYM_PLURAL.sub("", text).casefold()
-
-
-def _simplified(text: str) -> str:
-    uncommon, converter = _simplifier()
-    return str(converter.convert(text.replace("\0", " "))) if uncommon.search(text) else text
-
-
 def _may_have_han(text: str) -> bool:
     """Ten times as fast as a search."""
     return not text.isascii() and bool(text.encode(errors="ignore").translate(None, _BELOW_HAN))
@@ -72,8 +49,10 @@ def _may_have_han(text: str) -> bool:
 class Segmenter:
     """Cuts text into words, with the user's own jieba dictionary if there is one."""
 
-    def __init__(self, dictionary: str = "") -> None:
+    def __init__(self, dictionary: str = "", acronyms: Collection[str] = ()) -> None:
+        """The `acronyms` keep their capitals, and so are other words than in small letters."""
         self._dictionary = dictionary
+        self._acronym = re.compile(f"(?<![A-Za-z])({'|'.join(acronyms)})(?![A-Za-z])") if acronyms else None
         self._piece = Memo(self._cut_piece).__getitem__
 
     @cached_property
@@ -98,7 +77,7 @@ class Segmenter:
         if not _may_have_han(text) or len(parts := _AROUND_HAN.split(text)) == 1:
             return f" {''.join(map(self._piece, text.split()))}"
         # Guessing unknown words (HMM) cuts a name differently in each sentence, so it is off.
-        chinese = " ".join(self._jieba(_simplified("\n".join(parts[1::2])), False))
+        chinese = " ".join(self._jieba(simplified("\n".join(parts[1::2])), False))
         parts[::2], parts[1::2] = map(self._piece, parts[::2]), f"{chinese} ".split("\n ")
         return f" {''.join(parts)}"
 
@@ -106,6 +85,8 @@ class Segmenter:
         """For what stands between spaces, or between Chinese. Most pieces have been met before."""
         if (words := piece.split()) != [piece]:
             return "".join(map(self._piece, words))
+        if self._acronym and len(parts := self._acronym.split(unicodedata.normalize("NFKC", piece))) > 1:
+            return "".join(f"{part} " if place % 2 else self.cut(part)[1:] for place, part in enumerate(parts))
         return "".join(map(self._normal_form, _TOKEN.findall(fold(piece))))
 
     def _normal_form(self, token: str) -> str:

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from topiccrawl.frontier.link import Link
 from topiccrawl.frontier.strategies.base import Graph, Outcome, Strategy
@@ -15,6 +15,8 @@ from topiccrawl.topic_input import Job
 # A large graph is ranked again when it has grown by this share, which keeps the cost of a page constant.
 GROWTH = 0.05
 TOLERANCE = 1e-6
+
+_EDGE = np.dtype([("source", "<u4"), ("target", "<u4")])  # the page's number, and the link's name
 
 
 def pagerank(sources: NDArray[np.integer], targets: NDArray[np.integer], size: int, damping: float) -> Floats:
@@ -35,12 +37,18 @@ def _weights(
             return np.asarray(weights)
 
 
+def _names(ids: ArrayLike) -> NDArray[np.uint32]:
+    """Half of each id. Among two million links, one in 2,000 then shares its rank with another."""
+    return np.asarray(ids, np.int64).astype(np.uint32)
+
+
 class PageRank(Strategy):
     def __init__(self, job: Job, options: Options) -> None:
         super().__init__(job, options)
-        self._pages, self._degrees, self._targets = array("q"), array("q"), array("q")
-        self._ranked_edges = 0
-        self._ids: NDArray[np.int64] = np.zeros(1, np.int64)  # sorted
+        self._pages, self._degrees = array("I"), array("I")
+        self._edges = bytearray()  # of _EDGE
+        self._ranked_size = 0
+        self._names: NDArray[np.uint32] = np.zeros(1, np.uint32)  # sorted
         self._priorities: Floats = np.zeros(1)
         self._lowest = 0.0
 
@@ -51,32 +59,30 @@ class PageRank(Strategy):
 
     def learn(self, outcome: Outcome, revealed: Sequence[Link]) -> bool:
         if outcome.page:
-            self._add(outcome.link.id, np.array(outcome.page.links.ids, np.int64))
+            self._add(outcome.link.id, outcome.page.links.ids)
         return self._update()
 
     def rank(self, links: Sequence[Link]) -> Floats:
         """A link that is newer than the last ranking counts as the lowest page."""
-        ids = np.array([link.id for link in links])
-        places = np.searchsorted(self._ids, ids).clip(max=len(self._ids) - 1)
-        return np.where(self._ids[places] == ids, self._priorities[places], self._lowest)
+        names = _names([link.id for link in links])
+        places = np.searchsorted(self._names, names).clip(max=len(self._names) - 1)
+        return np.where(self._names[places] == names, self._priorities[places], self._lowest)
 
-    def _add(self, source: int, targets: NDArray[np.int64]) -> None:
-        self._pages.append(source)
-        self._degrees.append(len(targets))
-        self._targets.frombytes(targets.tobytes())
+    def _add(self, source: int, targets: ArrayLike) -> None:
+        edges = np.empty(np.size(targets), _EDGE)
+        edges["source"], edges["target"] = len(self._pages), _names(targets)
+        self._pages.append(int(_names(source)))
+        self._degrees.append(len(edges))
+        self._edges += edges.tobytes()
 
     def _update(self) -> bool:
-        edges = len(self._targets)
-        if edges <= self._ranked_edges * (1 + GROWTH):
+        if len(self._edges) <= self._ranked_size * (1 + GROWTH):
             return False
-        self._ranked_edges = edges
-        self._ids, self._priorities = np.zeros(1, np.int64), np.zeros(1)  # their memory is needed
-        pages, degrees, targets = (
-            np.frombuffer(numbers, np.int64) for numbers in (self._pages, self._degrees, self._targets)
-        )
+        self._ranked_size = len(self._edges)
+        np.frombuffer(self._edges, "<u8").sort()  # by target, and in place
+        sources, targets = (np.frombuffer(self._edges, _EDGE)[field] for field in ("source", "target"))
+        pages, degrees = np.array(self._pages), np.array(self._degrees)
         # Most links lead to pages that are not fetched. Those pass nothing on, so their ranks take one step at the end.
-        order = targets.argsort().astype(np.int32)
-        sources, targets = np.arange(len(pages), dtype=np.int32).repeat(degrees)[order], targets[order]
         first = targets.searchsorted(pages)
         inbound = targets.searchsorted(pages, "right") - first  # the links to each fetched page lie together
         inside = np.arange(inbound.sum()) + (first + inbound - inbound.cumsum()).repeat(inbound)
@@ -87,6 +93,6 @@ class PageRank(Strategy):
         weights = 1 + np.add.reduceat(shares.astype(np.float32)[sources], starts)
         unlinked = np.count_nonzero(inbound == 0)
         average = (float(weights.sum()) + unlinked) / (len(weights) + unlinked)
-        self._ids, self._priorities = targets[starts], weights / (average + weights)  # an average page has 0.5
+        self._names, self._priorities = targets[starts], weights / (average + weights)  # an average page has 0.5
         self._lowest = 1 / (average + 1)
         return True
