@@ -74,6 +74,15 @@ def test_poor_hosts_do_not_spend_the_budget_while_a_good_one_rests(serve, crawl)
     assert len(crawl("http://good.test/", proxy=web, max_pages=25, DOWNLOAD_DELAY=0.15).pages) >= 17
 
 
+def test_hosts_that_have_given_nothing_wait_for_one_that_has_a_few_good_links(serve, crawl):
+    def good(request):
+        onward = {f"{request.path}{n}": "telescope" for n in range(3)}
+        return relevant(request.path, onward | {f"http://poor{len(web.hits)}x{n}.test/": "more" for n in range(70)})
+
+    web = serve({"*": lambda request: good(request) if "good" in request.path else dull(request.path)})
+    assert len(crawl("http://good.test/", proxy=web, max_pages=60, DOWNLOAD_DELAY=0.15).pages) >= 42
+
+
 def test_finds_pages_without_the_keywords_and_rejects_a_passing_mention(serve, crawl):
     pages = {f"/sky{n}": html(f"Sky {n}", about(SKY, n, "telescope", 5)) for n in range(8)}
     pages |= {f"/food{n}": html(f"Food {n}", about(FOOD, n)) for n in range(8)}

@@ -162,6 +162,7 @@ class Frontier:
         self._queue.tidy()
 
     def learn(self, outcome: Outcome, revealed: list[Link]) -> None:
+        self._hosts[outcome.link.host].has_paid |= outcome.fruitful
         if outcome.link.due:  # the strategy did not choose it, and has learned from it once
             return
         self._is_outdated |= self._strategy.learn(outcome, revealed)

@@ -39,6 +39,7 @@ class Host:
     sitemaps: Sequence[str] = ()  # that it names, until they are queued
     refusal: Reason | None = None  # for all of its links
 
+    has_paid: bool = False  # with a relevant page, in this run
     answers: int = 0
     well_at: float = 0.0  # when the last request that it answered well was sent
     failures: int = 0  # in a row

@@ -1,6 +1,7 @@
 """When no request is better than a poor one: the budget is spent as surely by a link that merely happens to be free."""
 
 from math import inf
+from statistics import fmean
 
 from topiccrawl.frontier.host import Host
 from topiccrawl.frontier.queue import Queue
@@ -10,8 +11,13 @@ BESIDE_FLIGHT = 0.85
 # ...in a crawl of at most this many requests. A larger one comes to most such links anyway, so that there a link waits
 # only when its host is busy.
 SMALL_BUDGET = 1000
-# Another host's link waits for a resting host if it has less than this share of the priority of its 10 best links.
+# Another host's link waits for a resting host if it has less than this share of the priority of its 10 best links,
+# on average.
 BESIDE_LEADER, BACKLOG = 0.2, 10
+# A host that has given no relevant page needs this share. Its priority is a guess, and hundreds like it would be
+# fetched before the first could correct that.
+UNPROVEN_BESIDE_LEADER = 0.6
+PROMPT = 1.0  # seconds past its next turn, after which a host that has not answered is slow
 POOR_SHARE = 0.2  # of the requests may go to such links all the same, which is how new hosts are found
 
 
@@ -34,12 +40,13 @@ class Patience:
     def waits_for_leader(self, host: Host, now: float, budget: float) -> bool:
         """Keeps a thousand poor hosts from spending the budget in the second that one good host rests."""
         assert host.rank
-        leader = self._leader
-        if not leader or not leader.rank or host.rank < leader.rank or not self._is_prompt(leader, now):
-            leader = self._leader = host
-        is_poor = budget < len(self._queue.links) + self._far_links and -host.rank[0] < BESIDE_LEADER * max(
-            self._far_level, 0.0 if leader is host else self.level(now)
-        )
+        lead = self._prospects(self._leader, now)
+        may_lead = host is not self._leader and -host.rank[0] * BACKLOG > sum(lead)
+        if may_lead and sum(self._prospects(host, now)) > sum(lead):
+            self._leader = host
+        share = BESIDE_LEADER if host.has_paid else UNPROVEN_BESIDE_LEADER
+        bar = share * max(self._far_level, 0.0 if host is self._leader else fmean(lead))
+        is_poor = budget < len(self._queue.links) + self._far_links and -host.rank[0] < bar
         if is_poor and self._credit < 1:
             return True
         if is_poor:
@@ -50,10 +57,7 @@ class Patience:
 
     def level(self, now: float) -> float:
         """The priority that the leading host can keep up for a while."""
-        leader = self._leader
-        if not leader or not leader.rank or not self._is_prompt(leader, now):
-            return 0.0
-        return min(self._queue.nth_priority(leader.name, BACKLOG), 1)
+        return fmean(self._prospects(self._leader, now))
 
     def hear(self, level: float, links: int, requests: int) -> None:
         """Of the other workers of a shared crawl, whose leaders are waited for in the same way."""
@@ -63,6 +67,14 @@ class Patience:
     def _earn(self, requests: int) -> None:
         self._credit = min(self._credit + requests * POOR_SHARE / (1 - POOR_SHARE), BACKLOG)
 
+    def _prospects(self, host: Host | None, now: float) -> list[float]:
+        """The priorities of its best links, waiting or in flight, without their boosts."""
+        if not host or not self._is_prompt(host, now):
+            return [0.0]
+        priorities = sorted([*self._queue.best_priorities(host.name, BACKLOG), *host.flying.values()])
+        return [min(priority, 1) for priority in priorities[-BACKLOG:]] or [0.0]
+
     def _is_prompt(self, host: Host, now: float) -> bool:
-        """It rests only for the usual delay, and answers within that."""
-        return len(host.flying) <= 1 and not host.failures and host.next_at <= now + self._delay
+        """It rests only for the usual delay, and answers soon."""
+        is_slow = host.latency > self._delay + PROMPT or (host.flying and now > host.next_at + PROMPT)
+        return not is_slow and not host.failures and host.next_at <= now + self._delay

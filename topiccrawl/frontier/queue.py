@@ -50,12 +50,10 @@ class Queue:
         self._offer([host])
         return link
 
-    def nth_priority(self, host: str, n: int) -> float:
-        """About that of the host's nth best link, or 0 if it has fewer."""
-        best = {
-            key: link.priority for _, _, key in self._heaps.get(host, [])[: 25 * n] if (link := self.links.get(key))
-        }
-        return sorted(best.values())[-n] if len(best) >= n else 0.0
+    def best_priorities(self, host: str, n: int) -> list[float]:
+        """Those near the top of the host's heap, among which its n best most likely are."""
+        near = {key for _, _, key in self._heaps.get(host, [])[: 6 * n]}
+        return [link.priority for key in near if (link := self.links.get(key))]
 
     def rerank(self) -> None:
         self._prioritise(list(self.links.values()))

@@ -56,7 +56,8 @@ SURELY_ON, SURELY_OFF = 0.6, 0.2
 class Learned(Relevance):
     def __init__(self, keywords: dict[str, float], options: Options) -> None:
         super().__init__(keywords, options)
-        self._crawled, self._examples = Profile(), Profile()
+        # Apart, or a page would be like the relevant ones merely by being in their language.
+        self._chinese, self._others, self._examples = Profile(), Profile(), Profile()
 
     @cached_property
     def _in_chinese(self) -> set[bool]:
@@ -70,20 +71,25 @@ class Learned(Relevance):
     def learn(self, page: Reading, score: float) -> None:
         chance = _chance(TEACHER, self._signs(page))
         if chance > SURELY_ON:
-            self._crawled.add(page.body.vector, True, chance)
+            self._crawled(page).add(page.body.vector, True, chance)
         elif chance < SURELY_OFF and score < self.threshold:
-            self._crawled.add(page.body.vector, False, 1 - chance)
+            self._crawled(page).add(page.body.vector, False, 1 - chance)
 
     def teach(self, page: Reading, on_topic: bool) -> None:
         self._examples.add(page.body.vector, on_topic)
-        self._crawled.add(page.body.vector, on_topic)
+        self._crawled(page).add(page.body.vector, on_topic)
 
     def memory(self) -> Memory:
-        return nested("crawled", self._crawled.memory()) | nested("examples", self._examples.memory())
+        chinese, others = nested("chinese", self._chinese.memory()), nested("others", self._others.memory())
+        return chinese | others | nested("examples", self._examples.memory())
 
     def restore(self, memory: Memory) -> None:
-        self._crawled.restore(part("crawled", memory))
+        self._chinese.restore(part("chinese", memory))
+        self._others.restore(part("others", memory))
         self._examples.restore(part("examples", memory))
+
+    def _crawled(self, page: Reading) -> Profile:
+        return self._chinese if page.language == "zh" else self._others
 
     def _signs(self, page: Reading) -> Signs:
         in_title = sum(self.keywords[keyword] for keyword in page.heading.hits)
@@ -101,8 +107,9 @@ class Learned(Relevance):
         return Signs(1, log(density + LEAST_DENSITY), min(in_title, 1), links, alone, like - unlike, meaning)
 
     def _likeness(self, page: Reading) -> float:
-        off, on = self._crawled.cosines(page.body.vector)
-        trust = (self._crawled.pages / (self._crawled.pages + 2)).prod()
+        crawled = self._crawled(page)
+        off, on = crawled.cosines(page.body.vector)
+        trust = (crawled.pages / (crawled.pages + 2)).prod()
         return float(trust * (on - off))
 
 
