@@ -83,6 +83,14 @@ def test_hosts_that_have_given_nothing_wait_for_one_that_has_a_few_good_links(se
     assert len(crawl("http://good.test/", proxy=web, max_pages=60, DOWNLOAD_DELAY=0.15).pages) >= 42
 
 
+def test_links_that_have_gone_last_are_not_waited_on_for_ever(serve, crawl):
+    def calendar(request):
+        return dull("calendar", {f"{request.path}{n}/": "more" for n in range(30)})
+
+    result = crawl(serve({"*": calendar}), max_pages=100, CLOSESPIDER_TIMEOUT=30)
+    assert "Stopped because no link is left" in result.log
+
+
 def test_finds_pages_without_the_keywords_and_rejects_a_passing_mention(serve, crawl):
     pages = {f"/sky{n}": html(f"Sky {n}", about(SKY, n, "telescope", 5)) for n in range(8)}
     pages |= {f"/food{n}": html(f"Food {n}", about(FOOD, n)) for n in range(8)}

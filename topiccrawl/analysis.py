@@ -10,7 +10,7 @@ from topiccrawl.evidence import Cue, Trait
 from topiccrawl.formats.reader import read_download
 from topiccrawl.page.download import Download
 from topiccrawl.page.page import Page
-from topiccrawl.reading import Passage, Reading, Recalled, Sightings
+from topiccrawl.reading import Passage, Reading, Recalled, Sightings, Wanted
 from topiccrawl.reasons import Reason
 from topiccrawl.sightings import Sighter
 from topiccrawl.text.copies import PRICE
@@ -26,35 +26,27 @@ _PAGES_ALL_THE_SAME = (Reason.LIST, Reason.STUB, Reason.NO_TEXT)  # to a general
 
 
 class Analyser:
-    def __init__(
-        self,
-        topic: Topic,
-        keywords: dict[str, float],
-        model: str | None = None,
-        keep_html: bool = False,
-        with_media: bool = False,
-        keep_all: bool = False,
-    ) -> None:
-        self._topic, self._keep_html, self._with_media, self._keep_all = topic, keep_html, with_media, keep_all
+    def __init__(self, topic: Topic, keywords: dict[str, float], wanted: Wanted = Wanted()) -> None:  # noqa: B008
+        self._topic, self._wanted = topic, wanted
         self._segmenter = Segmenter(topic.dictionary, acronyms([*keywords, *topic.require, *topic.exclude]))
         self._keywords, self._matcher = list(keywords), Matcher(keywords, self._segmenter)
         self._sighter = Sighter(keywords, self._segmenter, topic.since)
         self._required = Matcher(topic.require, self._segmenter)
         self._excluded = Matcher(topic.exclude, self._segmenter)
-        self._meaning = Meaning(model, keywords) if model else None
+        self._meaning = Meaning(wanted.model, keywords) if wanted.model else None
 
     def __call__(self, download: Download | Recalled) -> Reading | Reason:
         if isinstance(download, Recalled):
             return self._read(download, self._sighter.recall(download.ids, download.anchors))
-        page = read_download(download, with_media=self._with_media)
+        page = read_download(download, with_media=self._wanted.media)
         if isinstance(page, Reason):
             return page
-        if self._keep_all and page.kind in _PAGES_ALL_THE_SAME:
+        if self._wanted.every_page and page.kind in _PAGES_ALL_THE_SAME:
             page = replace(page, kind=None)
         if page.noindex and not page.kind:
             page = replace(page, kind=Reason.NOINDEX)
         reading = self._read(page, self._sighter(page.url, page.links))
-        html = page.html if self._keep_html else None
+        html = page.html if self._wanted.html else None
         return reading._replace(is_html=page.html is not None, html=html, media=page.media)
 
     def _read(self, page: Page | Recalled, links: Sightings) -> Reading:

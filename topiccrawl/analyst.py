@@ -10,7 +10,7 @@ from topiccrawl.errors import UserError
 from topiccrawl.examples import Examples
 from topiccrawl.keywords import example_keywords
 from topiccrawl.page.download import Download
-from topiccrawl.reading import Reading, Recalled
+from topiccrawl.reading import Reading, Recalled, Wanted
 from topiccrawl.reasons import Reason
 from topiccrawl.worker import Failure
 from topiccrawl.workers import Workers
@@ -60,10 +60,6 @@ class Analyst:
         crawl, options = self._crawl, self._crawl.options
         limit = options.workers or (1 if options.model else min(os.cpu_count() or 1, MAX_WORKERS))
         topic = crawl.job.topic.model_copy(update={"seeds": (), "logins": {}, "headers": {}, "cookies": ()})
-        wanted = (
-            options.model,
-            options.keep_html,
-            bool(options.images_store or options.files_store),
-            not crawl.threshold,
-        )
-        return Workers(limit, "topiccrawl.analysis:Analyser", topic, crawl.keywords, *wanted)
+        media = bool(options.images_store or options.files_store)
+        wanted = Wanted(options.model, html=options.keep_html, media=media, every_page=crawl.threshold == 0)
+        return Workers(limit, "topiccrawl.analysis:Analyser", topic, crawl.keywords, wanted)

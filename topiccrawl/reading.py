@@ -1,4 +1,4 @@
-"""What the analysis of a page returns."""
+"""What the analysis of a page takes and returns."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
@@ -9,6 +9,15 @@ from numpy.typing import NDArray
 from topiccrawl.page.page import NO_MEDIA, Media
 from topiccrawl.reasons import Reason
 from topiccrawl.text.vector import Floats, Vector
+
+
+class Wanted(NamedTuple):
+    """What the settings ask of the analysis."""
+
+    model: str | None = None
+    html: bool = False
+    media: bool = False
+    every_page: bool = False  # lists and the like are read as content
 
 
 class Passage(NamedTuple):

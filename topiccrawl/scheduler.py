@@ -13,6 +13,7 @@ from scrapy.exceptions import CloseSpider
 from topiccrawl import internals, stored_requests
 from topiccrawl.component import Component
 from topiccrawl.frontier.link import LOST, Link
+from topiccrawl.frontier.patience import PROMPT
 from topiccrawl.reasons import Reason, Stop
 from topiccrawl.results.failure import has_failed
 from topiccrawl.urls import digest, random_id, resolve, url_id
@@ -147,10 +148,10 @@ class TopicScheduler(Component, BaseScheduler):
     def _set_alarm(self) -> None:
         if self._alarm:
             self._alarm.cancel()
-        if (wake_at := self.crawl.hosts.wake_at) is not None and wake_at < inf and self.crawl.budget.left > 0:
-            self._alarm = asyncio.get_event_loop().call_later(
-                wake_at - monotonic(), internals.wake, self.crawler.engine
-            )
+        if self.crawl.budget.left > 0:
+            # No event tells when a host that the others wait for turns slow.
+            wait = min((self.crawl.hosts.wake_at or inf) - monotonic(), PROMPT)
+            self._alarm = asyncio.get_event_loop().call_later(wait, internals.wake, self.crawler.engine)
 
     def _stop(self) -> None:
         reason = self.crawl.stop_reason(monotonic()) or Stop.FINISHED

@@ -1,4 +1,4 @@
-"""The same crawls on crawl.db and on Redis. Those in test_resume.py run on both too."""
+"""The same crawls on crawl.db and on Redis. Other files use the fixture `either` too."""
 
 import pytest
 

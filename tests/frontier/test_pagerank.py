@@ -3,7 +3,8 @@ import pytest
 
 from tests.core import options
 from topiccrawl.frontier.link import Link
-from topiccrawl.frontier.strategies.pagerank import PageRank, pagerank
+from topiccrawl.frontier.strategies.pagerank import PageRank
+from topiccrawl.pagerank import pagerank
 
 
 def test_the_strategy_ranks_unfetched_pages_as_the_whole_graph_does():

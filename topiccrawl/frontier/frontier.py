@@ -142,7 +142,7 @@ class Frontier:
         return [link]
 
     def save(self) -> None:
-        """Store the evidence that `expand` put off."""
+        """Store the evidence that discovery put off."""
         self._table.save(list(self._queue.links.values()))
 
     def forget(self, is_gone: Callable[[str], bool]) -> None:

@@ -46,7 +46,7 @@ class Patience:
             self._leader = host
         share = BESIDE_LEADER if host.has_paid else UNPROVEN_BESIDE_LEADER
         bar = share * max(self._far_level, 0.0 if host is self._leader else fmean(lead))
-        is_poor = budget < len(self._queue.links) + self._far_links and -host.rank[0] < bar
+        is_poor = budget < len(self._queue.links) + self._far_links and max(-host.rank[0], 0) < bar
         if is_poor and self._credit < 1:
             return True
         if is_poor:
@@ -68,7 +68,7 @@ class Patience:
         self._credit = min(self._credit + requests * POOR_SHARE / (1 - POOR_SHARE), BACKLOG)
 
     def _prospects(self, host: Host | None, now: float) -> list[float]:
-        """The priorities of its best links, waiting or in flight, without their boosts."""
+        """The priorities of its best links, waiting or in flight. A boosted one counts as 1."""
         if not host or not self._is_prompt(host, now):
             return [0.0]
         priorities = sorted([*self._queue.best_priorities(host.name, BACKLOG), *host.flying.values()])

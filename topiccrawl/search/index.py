@@ -18,7 +18,7 @@ from filelock import FileLock
 
 from topiccrawl.duplicates import find_original
 from topiccrawl.errors import UserError
-from topiccrawl.frontier.strategies.pagerank import pagerank
+from topiccrawl.pagerank import pagerank
 from topiccrawl.reasons import Reason
 from topiccrawl.results.terminal import with_progress
 from topiccrawl.search.query import units

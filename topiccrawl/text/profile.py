@@ -9,8 +9,6 @@ from topiccrawl.text.vector import DIMENSIONS, Floats, Vector
 RARE = 0.0024  # a word whose mean weight is far below this says nothing either way
 PRIOR_PAGES = 2.5  # so that the first pages do not speak for all
 
-OFF, ON = 0, 1
-
 
 class Profile(Learner):
     """The sum of the pages' vectors on each side."""
@@ -36,7 +34,7 @@ class Profile(Learner):
         return np.asarray(np.log((on + np.float32(RARE)) / (off + np.float32(RARE))))
 
     def cosines(self, vector: Vector) -> Floats:
-        """The similarity to each side, OFF and ON."""
+        """The similarity to each side: off the topic, and on it."""
         return np.asarray(self._sums.take(vector.terms, axis=1) @ _unit(vector) / np.sqrt(self._squared_norms + 1e-9))
 
     def memory(self) -> Memory:

@@ -9,32 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 from topiccrawl.frontier.link import Link
 from topiccrawl.frontier.strategies.base import Graph, Outcome, Strategy
 from topiccrawl.options import Options
+from topiccrawl.pagerank import page_weights
 from topiccrawl.text.vector import Floats
 from topiccrawl.topic_input import Job
 
 # A large graph is ranked again when it has grown by this share, which keeps the cost of a page constant.
 GROWTH = 0.05
-TOLERANCE = 1e-6
 
 _EDGE = np.dtype([("source", "<u4"), ("target", "<u4")])  # the page's number, and the link's name
-
-
-def pagerank(sources: NDArray[np.integer], targets: NDArray[np.integer], size: int, damping: float) -> Floats:
-    """Ranks that add up to 1. A page with no known links gives its rank to all pages alike."""
-    weights = _weights(sources, targets, np.bincount(sources, minlength=size), damping)
-    return np.asarray(weights / weights.sum())
-
-
-def _weights(
-    sources: NDArray[np.integer], targets: NDArray[np.integer], degrees: NDArray[np.integer], damping: float
-) -> Floats:
-    """In proportion to the ranks, with 1 for a page that none links to. Links to dead ends can be left out."""
-    weights = np.ones(len(degrees))
-    while True:
-        passed = np.bincount(targets, (weights / np.maximum(degrees, 1))[sources], len(degrees))
-        previous, weights = weights, 1 + damping * passed
-        if np.abs(weights - previous).sum() <= TOLERANCE * weights.sum():
-            return np.asarray(weights)
 
 
 def _names(ids: ArrayLike) -> NDArray[np.uint32]:
@@ -88,7 +70,7 @@ class PageRank(Strategy):
         inside = np.arange(inbound.sum()) + (first + inbound - inbound.cumsum()).repeat(inbound)
         places = np.arange(len(pages)).repeat(inbound)
         damping = self.options.pagerank_damping
-        shares = damping * _weights(sources[inside], places, degrees, damping) / np.maximum(degrees, 1)
+        shares = damping * page_weights(sources[inside], places, degrees, damping) / np.maximum(degrees, 1)
         starts = np.flatnonzero(np.append(True, targets[1:] != targets[:-1]))
         weights = 1 + np.add.reduceat(shares.astype(np.float32)[sources], starts)
         unlinked = np.count_nonzero(inbound == 0)
