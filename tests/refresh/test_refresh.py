@@ -78,6 +78,7 @@ def test_changed_pages_get_a_version_and_gone_ones_keep_their_line(serve, crawl)
     found = scrapy("search", result.out, "telescope edit")
     assert found.count(f"{site.url}/edit") == 1
     assert f"{site.url}/edit" in scrapy("search", result.out, "quasar")
+    assert scrapy("search", result.out, "telescope").count("(gone)") == 2
     assert "Saved earlier. Its last request: gone" in scrapy("explain", result.out, f"{site.url}/gone")
     assert "6 saved. 0 came, and 0 went" in scrapy("rescore", result.out)
 

@@ -45,7 +45,7 @@ class Command(command.Command):
         for sign, moves in (("+", came), ("-", went)):
             for move in sorted(moves, key=lambda move: -abs(move.now - move.before))[:SHOWN]:
                 why = "" if sign == "+" else f"  ({move.verdict})"
-                yield f"  {sign} {move.before:.2f} -> {move.now:.2f}  {move.title}  {move.url}{why}"
+                yield f"  {sign} {move.before:.3f} -> {move.now:.3f}  {move.title}  {move.url}{why}"
             if len(moves) > SHOWN:
                 yield f"  {sign} and {len(moves) - SHOWN:,} more"
         yield f"Pages: {(folder / 'pages.jsonl').resolve()}"

@@ -44,7 +44,7 @@ class Command(command.Command):
         results = Engine([find_crawl(words[0])]).search(search)
         for rank, hit in enumerate(results.hits, (search.page - 1) * search.size + 1):
             day = hit.page.line.get("published")
-            yield f"{rank}. {_marked(hit.title)}"
+            yield f"{rank}. {_marked(hit.title)}{' (gone)' * hit.gone}"
             yield f"   {hit.page.url}  score {hit.page.score:.2f}{f'  {printable(str(day))}' if day else ''}"
             yield f"   {_marked(hit.snippet)}\n"
         yield f"{results.total:,} {'page matches' if results.total == 1 else 'pages match'}."

@@ -37,7 +37,7 @@ _PARTS = (  # as `explain` shows them
     "a keyword in the title",
     "keywords in its own links",
     "only one of several keywords",
-    "likeness to the examples",
+    "likeness to the examples, less that to the counter-examples",
     "the model's similarity",
     "relevant pages link to it",
     "likeness to the relevant pages so far",
@@ -51,6 +51,11 @@ BY_CHANCE = 0.08  # the cosine of two unrelated pages in one language
 USUAL_MEANING = 0.13  # less than this counts against a page
 MEANING_AS_DENSITY = 0.25
 SURELY_ON, SURELY_OFF = 0.6, 0.2
+# A page that passes with no keyword teaches this much against the topic, so that a whole kind of them cannot pass.
+DOUBT = 0.5
+# Relevant pages that are this much alike come from one template, as postings do; articles stay near 0.45. Any page of
+# that template is then like them, and likeness counts only from this share of their own.
+TEMPLATE, WITHIN_TEMPLATE = 0.65, 0.9
 
 
 class Learned(Relevance):
@@ -74,6 +79,8 @@ class Learned(Relevance):
             self._crawled(page).add(page.body.vector, True, chance)
         elif chance < SURELY_OFF and score < self.threshold:
             self._crawled(page).add(page.body.vector, False, 1 - chance)
+        elif chance < SURELY_OFF and not page.keywords:
+            self._crawled(page).add(page.body.vector, False, DOUBT)
 
     def teach(self, page: Reading, on_topic: bool) -> None:
         self._examples.add(page.body.vector, on_topic)
@@ -99,6 +106,9 @@ class Learned(Relevance):
         unlike = like = meaning = 0.0
         if self._examples.pages.any():
             unlike, like = (self._examples.cosines(page.body.vector) - BY_CHANCE).clip(min=0).tolist()
+        if unlike and not self._examples.pages[1]:  # with only counter-examples, the pages that taught stand in
+            crawled = self._crawled(page)
+            like = min(unlike, max(crawled.cosines(page.body.vector)[1] - BY_CHANCE, 0)) if crawled.pages[1] else unlike
         if self.options.model:
             meaning = page.meaning - USUAL_MEANING
             if (page.language == "zh") not in self._in_chinese:  # the keywords cannot be expected here
@@ -110,7 +120,8 @@ class Learned(Relevance):
         crawled = self._crawled(page)
         off, on = crawled.cosines(page.body.vector)
         trust = (crawled.pages / (crawled.pages + 2)).prod()
-        return float(trust * (on - off))
+        is_only_template = crawled.coherence > TEMPLATE and on < WITHIN_TEMPLATE * crawled.coherence
+        return float(trust * min(on - off, 0 if is_only_template else 1))
 
 
 def _chance(weights: Signs, signs: Signs) -> float:

@@ -40,5 +40,5 @@ class Figures(NamedTuple):
 
     @property
     def pace(self) -> str:
-        left = "" if self.seconds_left is None else f", {timedelta(seconds=self.seconds_left)} left"
+        left = "" if self.seconds_left is None else f", {timedelta(seconds=self.seconds_left)} to max_pages"
         return f"recent harvest {self.recent_harvest:.0%}, {self.requests_a_second:.1f} a second{left}"

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tantivy import FieldType, Occur, Query
 
 from topiccrawl.errors import UserError, unknown
+from topiccrawl.reasons import Reason
 from topiccrawl.search.index import SCHEMA, updated_index
 from topiccrawl.search.query import Phrase, Search, phrases, units
 from topiccrawl.search.snippets import Highlighter, Piece
@@ -28,6 +29,7 @@ class Hit(NamedTuple):
     crawl: str
     title: list[Piece]
     snippet: list[Piece]
+    gone: bool  # at its last request
 
 
 class Results(NamedTuple):
@@ -76,9 +78,9 @@ class Engine:
             archive = self._archives[int(crawl or 0)]
             with self._lock:
                 page = archive.page(int(number or 0))
-            hits.append(
-                Hit(page, archive.name, marker.mark(page.title or page.url), marker.snippet(page.text, page.title))
-            )
+                gone = archive.fetches_of(page.link)[-1].verdict == Reason.GONE
+            title, snippet = marker.mark(page.title or page.url), marker.snippet(page.text, page.title)
+            hits.append(Hit(page, archive.name, title, snippet, gone))
         return Results(found.count, hits)
 
     def _filters(self, search: Search) -> Iterator[tuple[Occur, Query]]:

@@ -125,6 +125,7 @@ def _as_json(search: Search, results: Results, typed: dict[str, str]) -> bytes:
         {
             **{name: value for name, value in hit.page.line.items() if name not in ("text", "html")},
             "crawl": hit.crawl,
+            "gone": hit.gone,
             "snippet": [piece._asdict() for piece in hit.snippet],
         }
         for hit in results.hits

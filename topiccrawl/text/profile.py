@@ -37,6 +37,12 @@ class Profile(Learner):
         """The similarity to each side: off the topic, and on it."""
         return np.asarray(self._sums.take(vector.terms, axis=1) @ _unit(vector) / np.sqrt(self._squared_norms + 1e-9))
 
+    @property
+    def coherence(self) -> float:
+        """The cosine to the pages on the topic that another of them would have. 0 while they are few."""
+        pages, squared = self.pages[1], self._squared_norms[1]
+        return float((squared - pages) / (pages - 1) / np.sqrt(squared)) if pages > 2 else 0.0
+
     def memory(self) -> Memory:
         return {"sums": self._sums, "squared_norms": self._squared_norms, "pages": self.pages}
 
