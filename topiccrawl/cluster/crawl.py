@@ -107,7 +107,7 @@ class SharedCrawl(Crawl):
         self.verdicts = Counter(view.verdicts)
         self._partitions.follow(view)
         level, waiting = max((other.level for other in view.others), default=0), sum(o.waiting for o in view.others)
-        self.frontier.hear(level, waiting, self.budget.answered - answered)
+        self.frontier.hear(level, waiting, self.budget.answered - answered, len(view.others) + 1)
         self._learn_from_others()
         if now > self._rests_at:
             self._rests_at = now + RESTS_EVERY

@@ -153,10 +153,10 @@ class Frontier:
         """The priority of the good links, and how many links wait in memory."""
         return self._patience.level(now) if self._patience else 0.0, len(self._queue.links)
 
-    def hear(self, level: float, waiting: int, requests: int) -> None:
-        """The standing of the other workers, and how many requests they have made since the last time."""
+    def hear(self, level: float, waiting: int, requests: int, workers: int) -> None:
+        """The standing of the other workers, and their requests since the last time, and how many there are in all."""
         if self._patience:
-            self._patience.hear(level, waiting, requests)
+            self._patience.hear(level, waiting, requests, workers)
 
     def tidy(self) -> None:
         self._queue.tidy()

@@ -28,7 +28,7 @@ class Patience:
         self._delay, self._max_pages, self._queue = delay, max_pages, queue
         self._leader: Host | None = None
         self._credit = 0.0
-        self._far_level, self._far_links = 0.0, 0
+        self._far_level, self._far_links, self._workers = 0.0, 0, 1
 
     def expects_better(self, host: Host, budget: float) -> bool:
         """The pages on their way from this host are likely to reveal better links than it has."""
@@ -49,23 +49,21 @@ class Patience:
         is_poor = budget < len(self._queue.links) + self._far_links and max(-host.rank[0], 0) < bar
         if is_poor and self._credit < 1:
             return True
-        if is_poor:
-            self._credit -= 1
-        else:
-            self._earn(1)
+        self._credit -= is_poor
+        self._earn(1)
         return False
 
     def level(self, now: float) -> float:
         """The priority that the leading host can keep up for a while."""
         return fmean(self._prospects(self._leader, now))
 
-    def hear(self, level: float, links: int, requests: int) -> None:
+    def hear(self, level: float, links: int, requests: int, workers: int) -> None:
         """Of the other workers of a shared crawl, whose leaders are waited for in the same way."""
-        self._far_level, self._far_links = level, links
+        self._far_level, self._far_links, self._workers = level, links, workers
         self._earn(max(requests, 0))
 
     def _earn(self, requests: int) -> None:
-        self._credit = min(self._credit + requests * POOR_SHARE / (1 - POOR_SHARE), BACKLOG)
+        self._credit = min(self._credit + requests * POOR_SHARE / self._workers, BACKLOG)
 
     def _prospects(self, host: Host | None, now: float) -> list[float]:
         """The priorities of its best links, waiting or in flight. A boosted one counts as 1."""

@@ -36,6 +36,8 @@ CREATE TABLE fetches (
 CREATE TABLE pages (
     fetch INTEGER PRIMARY KEY REFERENCES fetches, targets BLOB NOT NULL, line BLOB NOT NULL, extras BLOB NOT NULL
 );
+-- So that the graph is read without the texts, which lie all over a large file.
+CREATE INDEX pages_targets ON pages (fetch, targets);
 
 -- The pages that were saved, and where each one's line ends in pages.jsonl.
 CREATE TABLE saved (line_end INTEGER PRIMARY KEY, fetch INTEGER NOT NULL UNIQUE REFERENCES fetches);
