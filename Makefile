@@ -26,7 +26,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# About 90 minutes, on an idle machine. docs/benchmarks.md says what it needs.
+# About an hour, on an idle machine. docs/benchmarks.md says what it needs.
 speed: .venv/.dev
 	$(BIN)/pip install --quiet --editable ".[benchmarks,browser,semantic]"
 	. $(BIN)/activate && for name in speed scale wide sources refresh cluster; do python benchmarks/$$name.py || exit; done
