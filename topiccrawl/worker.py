@@ -11,6 +11,7 @@ import struct
 import sys
 from contextlib import suppress
 from pkgutil import resolve_name
+from time import process_time
 from typing import Any, NamedTuple
 
 from topiccrawl.errors import UserError
@@ -38,7 +39,7 @@ def serve() -> None:
     os.dup2(2, 1)  # a stray print must not get among the replies
 
     def reply(value: object) -> None:
-        replies.write(message(value))
+        replies.write(message((value, process_time())))
         replies.flush()
 
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):

@@ -9,7 +9,7 @@ import pickle
 import sys
 from collections import deque
 from contextlib import suppress
-from time import monotonic, process_time
+from time import process_time
 from typing import Any
 
 from topiccrawl.errors import UserError
@@ -17,8 +17,9 @@ from topiccrawl.worker import SIZE, TIME_LIMIT, Failure, message
 
 # A worker takes most of a second to start, so another is added only after this many jobs in a row had to queue.
 BACKLOG = 50
-# And only if the crawl's own process had time to spare meanwhile. Otherwise that is what sets the pace.
-MAX_BUSY = 0.6
+# And only if the crawl's own process took less than this share of a worker's CPU time meanwhile. Otherwise that process
+# sets the pace, or a busy machine does.
+MAX_BUSY = 0.65
 
 
 class WorkerError(UserError):
@@ -40,13 +41,13 @@ class Workers:
         if not worker.jobs or not self._workers[-1].is_ready:
             self._start_counting()
         elif self._queued > max(BACKLOG, 2 * len(worker.jobs)) and len(self._workers) < self._limit:
-            if process_time() - self._cpu < MAX_BUSY * (monotonic() - self._time):
+            if process_time() - self._cpu < MAX_BUSY * (self._workers[0].cpu - self._worker_cpu):
                 self._workers.append(_Worker(self._setup))
             self._start_counting()
         return await worker.submit(message(arguments))
 
     def _start_counting(self) -> None:
-        self._queued, self._cpu, self._time = 0, process_time(), monotonic()
+        self._queued, self._cpu, self._worker_cpu = 0, process_time(), self._workers[0].cpu
 
     async def close(self) -> None:
         for worker in self._workers:
@@ -58,6 +59,7 @@ class _Worker:
     def __init__(self, setup: bytes) -> None:
         self.jobs: deque[tuple[bytes, asyncio.Future[Any]]] = deque()
         self.is_ready = False
+        self.cpu = 0.0  # seconds, at its last reply
         self._obstacle = "the process that analyses pages could not be started"
         self._input: asyncio.StreamWriter | None = None
         self.task = asyncio.ensure_future(self._keep_running(setup))
@@ -97,7 +99,7 @@ class _Worker:
         try:
             while True:
                 (size,) = SIZE.unpack(await process.stdout.readexactly(SIZE.size))
-                result = pickle.loads(await process.stdout.readexactly(size))
+                result, self.cpu = pickle.loads(await process.stdout.readexactly(size))
                 if self.is_ready:
                     self._reply(result)
                 elif isinstance(result, Failure):
