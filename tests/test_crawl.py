@@ -42,6 +42,11 @@ def test_requests_are_honest_and_name_their_parent(serve, crawl):
     assert site.hits[-1].headers["Referer"] == f"{site.url}/"
 
 
+def test_concurrent_requests_may_have_no_limit(serve, crawl):
+    site = serve({"/": relevant("home", ["/a"]), "/a": relevant("a")})
+    assert crawl(site, CONCURRENT_REQUESTS=0).saved == ["/", "/a"]
+
+
 def test_each_url_is_fetched_once(serve, crawl):
     links = ["/a?x=1&y=2", "/a?y=2&x=1#top", "/b/../a?x=1&y=2", "/%61?x=1&y=2", "/old", "/new", "/"]
     site = serve({"/": relevant("home", links), "/old": redirect("/new"), "*": relevant("any", links)})

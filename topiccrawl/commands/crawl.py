@@ -11,6 +11,7 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import SETTINGS_PRIORITIES
 
 from topiccrawl.errors import UserError, unknown
+from topiccrawl.log_filters import install_log_filters
 from topiccrawl.worker import GC_THRESHOLD
 
 
@@ -19,6 +20,7 @@ class Command(crawl.Command):
         super().process_options(args, opts)
         settings = self.settings
         assert settings is not None
+        install_log_filters()  # for the user's other spiders too
         gc.set_threshold(GC_THRESHOLD)
         level_was_asked_for = (settings.getpriority("LOG_LEVEL") or 0) > SETTINGS_PRIORITIES["project"]
         if settings["LOG_LEVEL"] == "INFO" and not level_was_asked_for and not settings["LOG_FILE"]:

@@ -19,8 +19,8 @@ class HttpHandler(HTTP11DownloadHandler):
     """Scrapy keeps only as many connections to a proxy as to one host, and opens a new one for each other request."""
 
     def __init__(self, crawler: Crawler) -> None:
-        kept = {"CONCURRENT_REQUESTS_PER_DOMAIN": crawler.settings["CONCURRENT_REQUESTS"]}
-        super().__init__(with_settings(crawler, kept))
+        kept = max(map(crawler.settings.getint, ("CONCURRENT_REQUESTS", "CONCURRENT_REQUESTS_PER_DOMAIN")))
+        super().__init__(with_settings(crawler, {"CONCURRENT_REQUESTS_PER_DOMAIN": kept}))
 
 
 class HttpsHandler(HTTP11DownloadHandler):
