@@ -24,9 +24,10 @@ class SecretsMiddleware(Component):
             is_trusted = host in self._seed_hosts if name.title() in self._default_headers else is_home
             if not is_trusted and not name.title().startswith(_HARMLESS):
                 del request.headers[name]
-        own = {} if is_foreign(request) else self._host_headers.get(host, {})
+        foreign = is_foreign(request)
+        own = {} if foreign else self._host_headers.get(host, {})
         earlier = set_for_this_hop(request, "host_headers", own)
-        if is_foreign(request):
+        if foreign:
             request.meta["dont_merge_cookies"] = True
             for name in {b"Authorization", b"Cookie", *self._default_headers}:
                 if not name.startswith(_HARMLESS):

@@ -120,7 +120,8 @@ class Learned(Relevance):
         crawled = self._crawled(page)
         off, on = crawled.cosines(page.body.vector)
         trust = (crawled.pages / (crawled.pages + 2)).prod()
-        is_only_template = crawled.coherence > TEMPLATE and on < WITHIN_TEMPLATE * crawled.coherence
+        coherence = crawled.coherence
+        is_only_template = coherence > TEMPLATE and on < WITHIN_TEMPLATE * coherence
         return float(trust * min(on - off, 0 if is_only_template else 1))
 
 
