@@ -4,7 +4,7 @@ import csv
 import json
 from datetime import datetime
 
-from tests.web import Reply, dull, html, prose, redirect, relevant
+from tests.web import Reply, dull, html, prose, redirect, relevant, scrapy
 
 
 def test_saves_the_relevant_pages_with_every_field(serve, crawl):
@@ -86,7 +86,12 @@ def test_threshold_zero_saves_lists_but_not_what_asks_to_be_left_out(serve, craw
     pages = {"/": listing("Home"), "/bare": "<title>Bare</title>", "/lost": html("404 Not Found", "Page not found.")}
     site = serve(pages | {"/shy": listing("Shy", '<meta name="robots" content="noindex">')})
     assert crawl(site, TOPIC_THRESHOLD=0).saved == ["/", "/bare"]
-    assert crawl(site, TOPIC_THRESHOLD=0, refresh=1).saved == ["/", "/bare"]
+    result = crawl(site, TOPIC_THRESHOLD=0, refresh=1)
+    assert result.saved == ["/", "/bare"]
+    scrapy("rescore", result.out, "-a", "keywords=home,bare", TOPIC_THRESHOLD=0.001)
+    assert result.saved == []
+    scrapy("rescore", result.out, TOPIC_THRESHOLD=0)
+    assert result.saved == ["/", "/bare"]
 
 
 def test_feed_exports_hold_just_the_relevant_pages(serve, crawl, tmp_path):

@@ -2,11 +2,7 @@ import signal
 from itertools import pairwise
 
 from tests.documents import png
-from tests.web import Reply, dull, redirect, relevant, wait_for
-
-
-def with_images(page, *sources):
-    return page.replace("</article>", "".join(f'<img src="{source}">' for source in sources) + "</article>")
+from tests.web import Reply, dull, redirect, relevant, wait_for, with_images
 
 
 def test_the_media_of_saved_pages_are_downloaded_and_listed(serve, crawl, tmp_path):

@@ -60,6 +60,10 @@ class Reply:
     delay: float = 0
 
 
+def with_images(page, *sources):
+    return page.replace("</article>", "".join(f'<img src="{source}">' for source in sources) + "</article>")
+
+
 def redirect(location, status=302, **headers):
     return Reply(status=status, headers={"Location": location, **headers})
 

@@ -1,7 +1,6 @@
 """A response set against the topic. A pure function from bytes to plain data, so that it can run anywhere."""
 
 from collections import Counter
-from dataclasses import replace
 from urllib.parse import unquote
 
 import numpy as np
@@ -41,10 +40,6 @@ class Analyser:
         page = read_download(download, with_media=self._wanted.media)
         if isinstance(page, Reason):
             return page
-        if self._wanted.every_page and page.kind in _PAGES_ALL_THE_SAME:
-            page = replace(page, kind=None)
-        if page.noindex and not page.kind:
-            page = replace(page, kind=Reason.NOINDEX)
         reading = self._read(page, self._sighter(page.url, page.links))
         html = page.html if self._wanted.html else None
         return reading._replace(is_html=page.html is not None, html=html, media=page.media)
@@ -52,7 +47,7 @@ class Analyser:
     def _read(self, page: Page | Recalled, links: Sightings) -> Reading:
         title, text = self._segmenter.cut(page.title), self._segmenter.cut(page.text)
         heading, body = self._passage(title), self._passage(text)
-        meaning = 0.0
+        refusal, meaning = self._refusal(page, f"{title}|{text}"), 0.0
         if self._meaning:
             # Apart, as a batch is padded to its longest text.
             (meaning,) = self._meaning([f"{page.title}. {page.text[:OPENING]}"])
@@ -63,12 +58,13 @@ class Analyser:
             language=page.language,
             published=page.published,
             canonical=page.canonical,
-            gist=_gist(page, heading, body, links, self._segmenter.cut(unquote(page.url))),
-            refusal=self._refusal(page, f"{title}|{text}"),
+            gist=self._gist(page, refusal, heading, body, links),
+            refusal=refusal,
             heading=heading,
             body=body,
             meaning=meaning,
             links=links,
+            bars=page.bars,
         )
 
     def _passage(self, cut: str) -> Passage:
@@ -76,8 +72,9 @@ class Analyser:
         return Passage(tf_idf(words), dict(hits), len(words))
 
     def _refusal(self, page: Page | Recalled, cut: str) -> Reason | None:
-        if page.kind:
-            return page.kind
+        for bar in page.bars:
+            if not (self._wanted.every_page and bar in _PAGES_ALL_THE_SAME):
+                return bar
         if self._topic.exclude and self._excluded.find(cut):
             return Reason.EXCLUDED
         if self._topic.require and len(set(self._required.find(cut))) < len(self._topic.require):
@@ -86,14 +83,15 @@ class Analyser:
             return Reason.TOO_OLD
         return None
 
-
-def _gist(page: Page | Recalled, heading: Passage, body: Passage, links: Sightings, url_words: str) -> int:
-    """A hash of the page's own words and prices. All the lists of a site have the same: what is new there is links."""
-    if page.kind in (Reason.LIST, Reason.FEED):
-        return digest(site(page.url).encode())
-    terms, weights = map(np.concatenate, zip(heading.vector, body.vector, strict=True))
-    borrowed = np.append(links.traits[:, Trait.ANCHOR_WORDS.columns], [term(word) for word in ["", *url_words.split()]])
-    borrowed.sort()
-    own = borrowed.take(borrowed.searchsorted(terms), mode="clip") != terms
-    total = int((terms[own].astype(np.int64) ** 2 * weights[own].astype(np.int64)).sum())
-    return digest(f"{site(page.url)} {total} {PRICE.findall(f'{page.title} {page.text[:1000]}'.lower())}".encode())
+    def _gist(
+        self, page: Page | Recalled, refusal: Reason | None, heading: Passage, body: Passage, links: Sightings
+    ) -> int:
+        """A hash of the page's own words and prices. A site's lists all have the same: what is new there is links."""
+        if refusal in (Reason.LIST, Reason.FEED):
+            return digest(site(page.url).encode())
+        terms, weights = map(np.concatenate, zip(heading.vector, body.vector, strict=True))
+        url_terms = [term(word) for word in ["", *self._segmenter.cut(unquote(page.url)).split()]]
+        borrowed = np.sort(np.append(links.traits[:, Trait.ANCHOR_WORDS.columns], url_terms))
+        own = borrowed.take(borrowed.searchsorted(terms), mode="clip") != terms
+        total = int((terms[own].astype(np.int64) ** 2 * weights[own].astype(np.int64)).sum())
+        return digest(f"{site(page.url)} {total} {PRICE.findall(f'{page.title} {page.text[:1000]}'.lower())}".encode())

@@ -48,7 +48,7 @@ class Recalled(NamedTuple):
     language: str | None = None
     published: str | None = None
     canonical: str | None = None
-    kind: Reason | None = None
+    bars: Sequence[Reason] = ()
     ids: Sequence[int] = ()  # of its links
     anchors: Sequence[str] = ()
 
@@ -70,6 +70,7 @@ class Reading(NamedTuple):
     body: Passage
     meaning: float  # the model's similarity of the title and the opening to the topic; 0 with no model
     links: Sightings
+    bars: Sequence[Reason] = ()  # what stands against saving it, whatever the topic and the threshold
     is_html: bool = False
     html: str | None = None  # with TOPIC_KEEP_HTML
     media: Media = NO_MEDIA  # with IMAGES_STORE or FILES_STORE

@@ -34,7 +34,6 @@ def record_of(visit: Visit, links: Sequence[Link] = (), line: bytes | None = Non
     )
     if not page or line is None:
         return Record(fetch, [link, *links])
-    extras = Extras(
-        page.links.anchors, page.canonical, {name: round(float(part), 2) for name, part in visit.parts.items() if part}
-    )
+    parts = {name: round(float(part), 2) for name, part in visit.parts.items() if part}
+    extras = Extras(page.links.anchors, page.canonical, parts, page.bars)
     return Record(fetch, [link, *links], line, page.links.ids, visit.copy_keys, extras)

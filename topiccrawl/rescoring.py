@@ -16,7 +16,7 @@ from topiccrawl.evidence import Cue, Evidence
 from topiccrawl.examples import Examples
 from topiccrawl.items import as_line
 from topiccrawl.reading import Reading, Recalled
-from topiccrawl.reasons import NOT_CONTENT, Reason
+from topiccrawl.reasons import Reason
 from topiccrawl.recording import record_of
 from topiccrawl.results.terminal import with_progress
 from topiccrawl.store.archive import Archive
@@ -26,7 +26,6 @@ from topiccrawl.urls import url_id
 from topiccrawl.visit import Visit
 
 AHEAD = 64  # pages that are with the workers
-_WHATEVER_THE_TOPIC = (*NOT_CONTENT, Reason.NOINDEX)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,10 +102,9 @@ async def _revise(crawl: Crawl, analyst: Analyst) -> Changes:
 
 async def _readings(crawl: Crawl, analyst: Analyst) -> AsyncIterator[tuple[StoredPage, Reading]]:
     async def read(stored: StoredPage) -> tuple[StoredPage, Reading]:
-        kind = stored.verdict if stored.verdict in _WHATEVER_THE_TOPIC else None
-        anchors, canonical, _ = stored.extras
-        recalled = Recalled.from_line(stored.url, stored.line)
-        page = await analyst(recalled._replace(kind=kind, canonical=canonical, ids=stored.targets, anchors=anchors))
+        anchors, canonical, _, bars = stored.extras
+        recalled = Recalled.from_line(stored.url, stored.line)._replace(canonical=canonical, bars=[*map(Reason, bars)])
+        page = await analyst(recalled._replace(ids=stored.targets, anchors=anchors))
         if not isinstance(page, Reading):
             raise UserError(f"{stored.url} could not be analysed, so nothing was changed: {page}")
         return stored, page

@@ -8,7 +8,7 @@ import pytest
 from tests.core import read
 from tests.documents import png
 from tests.redis_server import PASSWORD
-from tests.web import Reply, dull, forest, html, prose, redirect, relevant, scrapy, tree, wait_for
+from tests.web import Reply, dull, forest, html, prose, redirect, relevant, scrapy, tree, wait_for, with_images
 from topiccrawl.cluster import keys
 from topiccrawl.cluster.packing import Lesson, pack_lesson, unpack_lesson
 from topiccrawl.frontier.link import Link
@@ -57,10 +57,7 @@ def test_workers_come_and_go_and_each_host_keeps_its_pace(serve, cluster):
 
 def test_a_host_keeps_its_pace_when_every_worker_fetches_images_from_it(serve, cluster, tmp_path):
     hosts = [f"http://host{n}.test/" for n in range(1, 9)]
-    pages = {
-        url: relevant(url).replace("</article>", f'<img src="http://cdn.test/{n}.png"></article>')
-        for n, url in enumerate(hosts)
-    }
+    pages = {url: with_images(relevant(url), f"http://cdn.test/{n}.png") for n, url in enumerate(hosts)}
     pages |= {f"http://cdn.test/page{n}": dull(n) for n in range(3)}
     web = serve(pages | {SEED: dull("home", list(pages)), "*": Reply(png())})
     finish(cluster, *start_two(cluster, web, IMAGES_STORE=tmp_path / "images", DOWNLOAD_DELAY=0.5))

@@ -10,6 +10,7 @@ from topiccrawl.text.changes import has_changed
         ("Page made 2027-01-04T10:15:07+08:00", "Page made 2027-01-05T09:02:44+08:00", False),
         ("今天是2027年1月4日 星期一", "今天是2027年1月5日 星期二", False),
         ("10:15", "09:02", False),
+        ("Seen:12 views", "Seen:15 views", False),
         ("Posted today. 12 views", "Posted 2 days ago. 1,040 views", False),
         ("发布于刚刚 浏览：12", "发布于3天前 浏览：980", False),
         ("发布时间：2026-05-05 浏览：591次", "发布时间：2026-05-05 浏览：602次", False),

@@ -41,7 +41,9 @@ class Renderer:
                 return analysis
             self._needs.learn(visit.link.host, shell, analysis)
         # No browser would do more for it, so the next run does not try.
-        return analysis._replace(refusal=Reason.NO_TEXT) if analysis.refusal == Reason.SHELL else analysis
+        if analysis.refusal == Reason.SHELL:
+            return analysis._replace(refusal=Reason.NO_TEXT, bars=[Reason.NO_TEXT, *analysis.bars[1:]])
+        return analysis
 
     async def close(self) -> None:
         if self._chromium:

@@ -46,3 +46,8 @@ class Page:
     canonical: str | None = None
     media: Media = NO_MEDIA
     html: str | None = None
+
+    @property
+    def bars(self) -> list[Reason]:
+        """What stands against saving it, whatever the topic."""
+        return [bar for bar in (self.kind, self.noindex and Reason.NOINDEX) if bar]

@@ -1,6 +1,6 @@
 """The pages that were read, as crawl.db gives them back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -17,9 +17,10 @@ class Extras(NamedTuple):
     anchors: list[str]  # of its links
     canonical: str | None
     parts: dict[str, float]  # of its score
+    bars: Sequence[str]  # its kind and its noindex, which the verdict does not show at a threshold of 0
 
 
-NO_EXTRAS = Extras([], None, {})
+NO_EXTRAS = Extras([], None, {}, [])
 
 
 class StoredPage(NamedTuple):

@@ -27,7 +27,7 @@ MOMENT = rf"""
 COUNTER = r"""
       (?:[阅閱][读讀]|[浏瀏][览覽]|[点點][击擊赞贊]|[访訪][问問]|[评評][论論]
         |\b(?:views?|visitors?|visits|hits)\b)\D{0,6}\d[\d,]*
-    | (?<![\d/:.-])\d[\d,]{0,12}\s?(?:views|comments|likes|reads|人?次?(?:阅读|浏览))(?!\w{0,2}\s?:)
+    | (?<!\d)(?<!\d[/:.-])\d[\d,]{0,12}\s?(?:views|comments|likes|reads|人?次?(?:阅读|浏览))(?!\w{0,2}\s?:)
 """
 _CHANGES_BY_ITSELF = re.compile(f"{MOMENT} | {COUNTER}", re.VERBOSE)
 PRICE = re.compile(r"[$£€¥]\s?\d[\d,.]*|\d[\d,.]{0,12}(?=\s?(?:k(?![a-z])|[元万萬室厅廳]|m2|平|pcm\b|per month|/月))")
