@@ -89,7 +89,7 @@ def test_a_sitemap_keeps_a_bare_ampersand_and_leaves_out_images_and_local_files(
         <url><i:image><i:loc>/i.png</i:loc></i:image><loc> /a?id=1&cat=2 </loc>
         <n:news><n:title>One</n:title></n:news></url>
         <url><loc><![CDATA[/b?id=1&cat=2]]></loc></url><url><loc>/c&x;</loc></url></urlset>"""
-    assert links(read(body, content_type="text/xml")) == {"/a?id=1&cat=2": "One", "/b?id=1&cat=2": "", "/c": ""}
+    assert links(read(body, content_type="text/xml")) == {"/a?id=1&cat=2": "One", "/b?id=1&cat=2": "", "/c&x;": ""}
 
 
 def test_a_text_file_of_urls_is_a_sitemap():
@@ -141,3 +141,21 @@ def test_a_list_api_is_read_to_its_end(serve, crawl):
     site = serve({f"/job/{n}": relevant(n) for n in range(9)} | {"*": api})
     assert crawl(f"{site.url}/api?page=1").saved == ["/job/1", "/job/2", "/job/3"]
     assert len(site.paths) == 7
+
+
+def test_an_html_entity_spoils_no_url_of_a_sitemap():
+    entries = "".join(f"<url><title>a&nbsp;b</title><loc>/{n}?a=1&amp;b=2</loc></url>" for n in (1, 2))
+    assert links(read(f"<urlset>{entries}</urlset>")) == {"/1?a=1&b=2": "a b", "/2?a=1&b=2": "a b"}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"body": "<a href='/job'>Job \ud83d</a>", "\ude00": "😀"},
+        {"photos": [{"title": "Job", "url": "/job"}, {"url": "/photo"}, "/another"]},
+        {"coverStory": {"title": "Job", "url": "/job"}, "cover": {"url": "/photo"}},
+        {"jobs": [{"title": "Job", "url": "/job"}], "nextUpdate": None},
+    ],
+)
+def test_json_loses_no_entry_and_no_next_page(reply):
+    assert list(links(read(json.dumps(reply), "http://site.test/api?page=1"))) == ["/job", "/api?page=2"]

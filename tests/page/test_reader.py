@@ -2,6 +2,8 @@ import pytest
 
 from tests.core import URL
 from tests.web import prose
+from topiccrawl.formats.reader import read_download
+from topiccrawl.page.download import Download
 from topiccrawl.page.reader import read_page
 
 TEXT = f"<p>{prose(1)}</p>"
@@ -73,3 +75,11 @@ def test_paragraphs_lists_code_and_rows_stay_readable():
     lines = [line for line in read_page(markup, URL).text.splitlines() if line]
     assert lines[:6] == ["First one, wrapped.", "Second one, short.", "  • tea", "  • milk", "if x:", "    y()"]
     assert [line.split() for line in lines[6:]] == [["Size", "Price"], ["big", "3"]]
+
+
+@pytest.mark.parametrize("encoding", ["iso-8859-2", "windows-1250"])
+def test_a_declared_code_page_is_believed(encoding):
+    text = "Společnost hledá zkušeného programátora v Brně, příjemné prostředí, dobrý plat."
+    assert (
+        read_download(Download(URL, f"<p>{text}</p>".encode(encoding), f"text/html; charset={encoding}")).text == text
+    )

@@ -32,11 +32,15 @@ _NO_PAGE = {*_PICTURES.split(), "imgurl", "picurl", "@context", "@type", "$schem
 _TITLE_KEYS = [re.compile(key, re.IGNORECASE) for key in ("title|headline|subject|标题|^bt$", "name|名称|label|text")]
 _DATE_KEY = re.compile(r"date|time|publi|created|posted|日期|时间", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"([?&](?:page(?:_?(?:no|num|number|index))?|(?:cur|current)_?page|pn|p)=)(\d{1,6})\b", re.I)
-_SPEAKS_OF_NEXT = re.compile(r'next[^"]{0,12}"\s*:\s*(?:null|false|"[^"]*[/?])', re.IGNORECASE)
+_SPEAKS_OF_NEXT = re.compile(
+    r'next(?:[_-]?(?:page|ur[li]|link|href|cursor|token|offset))*"\s*:\s*(?:null|false|"[^"]*[/?])', re.IGNORECASE
+)
+_HALF_EMOJI = re.compile(r"\\ud[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89ab]\w\w)\\ud[c-f]\w\w", re.IGNORECASE)
 _SECONDS = range(10**9, 4 * 10**9)
 
 
 def read_json(text: str, url: str) -> Page | Reason:
+    text = _HALF_EMOJI.sub(r"\\ufffd", text)  # where a server has cut a text short
     try:
         reply = json.loads(call[1] if (call := _CALLBACK.fullmatch(text)) else text, strict=False)
     except (ValueError, RecursionError):
@@ -59,7 +63,7 @@ def _links(reply: Any, url: str) -> Iterator[Anchor]:
     while pending:
         value, path, around = pending.pop()
         key = path.rpartition(" ")[2]
-        if _names_no_page(key):
+        if _names_no_page(key) and not isinstance(value, list) and not _has_title(value):
             continue
         if isinstance(value, dict):
             record = _describe(value, key, around)
@@ -80,6 +84,10 @@ def _is_link(path: str, value: str) -> bool:
 @lru_cache(maxsize=2**10)
 def _names_no_page(key: str) -> bool:
     return any(word.lower() in _NO_PAGE for word in _WORDS.findall(key))
+
+
+def _has_title(value: object) -> bool:
+    return isinstance(value, dict) and any(map(_TITLE_KEYS[0].search, value))
 
 
 def _describe(record: dict[str, Any], name: str, around: Anchor) -> Anchor:

@@ -12,8 +12,8 @@ from topiccrawl.page.page import MAX_CONTEXT, MAX_LINKS, Anchor, Page
 from topiccrawl.reasons import Reason
 
 JSONP = r"[\s/*]*(?:typeof [^&]{1,140}&&\s*)?[\w$.]{1,100}\s*\("  # up to the reply
-# Generators forget to escape the & of a query. A parser would drop the parameter, or take it for an entity.
-_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[(?:.*?\]\]>|.*))|&(?!#?\w+;)", re.DOTALL)
+# Generators forget to escape the & of a query. A parser would drop it, and after one &nbsp; every later & too.
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[(?:.*?\]\]>|.*))|&(?!(?:amp|lt|gt|quot|apos|#\w+);)", re.DOTALL)
 _BREAKS = re.compile(r"(?=</?(?:p|br|li|div|td|h\d)\b)", re.IGNORECASE)
 
 
@@ -31,7 +31,7 @@ def as_xml(text: str) -> BytesIO:
 
 
 def without_markup(text: str, limit: int = MAX_CONTEXT) -> str:
-    text = text[: 10 * MAX_CONTEXT].encode(errors="replace").decode()  # JSON can hold half of an emoji
+    text = text[: 10 * MAX_CONTEXT].encode(errors="replace").decode()  # an entity can name half of an emoji
     if "<" in text or "&" in text:
         text = "".join(turbohtml.parse(_BREAKS.sub(" ", text)).strings)
     return one_line(text)[:limit]

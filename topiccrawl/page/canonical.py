@@ -1,6 +1,7 @@
 """rel=canonical, where it can be believed."""
 
 import re
+from urllib.parse import parse_qsl, urlsplit
 
 from topiccrawl.urls import origin, site, url_id
 
@@ -12,7 +13,7 @@ def trusted_canonical(claimed: str | None, url: str) -> str | None:
     """Sites point whole sections at their home page, and later parts of an article at the first.
 
     So the claim holds only if both URLs have the same numbers, and the name that ends the claimed one is in the
-    page's own, with nothing of substance after it.
+    page's own, with nothing of substance after it. Numbers excuse another name, but not that of the page's folder.
     """
     if (
         not claimed
@@ -21,10 +22,17 @@ def trusted_canonical(claimed: str | None, url: str) -> str | None:
     ):
         return None
     (words, numbers), (own_words, own_numbers) = _names(claimed), _names(url)
-    if numbers != own_numbers or not (words or numbers):
+    if numbers != own_numbers or not (words or numbers) or _selects_another(claimed, url):
         return None
     rest = own_words[own_words.index(words[-1]) + 1 :] if words and words[-1] in own_words else None
-    return claimed if numbers or (rest is not None and set(rest) <= {"amp", "print", "mobile"}) else None
+    is_its_folder = url.startswith(claimed.partition("/index.")[0].rstrip("/") + "/")
+    is_same_name = rest is not None and set(rest) <= {"amp", "print", "mobile"}
+    return claimed if is_same_name or (numbers and not is_its_folder) else None
+
+
+def _selects_another(claimed: str, url: str) -> bool:
+    query, own = (dict(parse_qsl(urlsplit(each).query)) for each in (claimed, url))
+    return any(own.get(name, value) != value for name, value in query.items())
 
 
 def _names(url: str) -> tuple[list[str], list[str]]:

@@ -17,4 +17,5 @@ class Download(NamedTuple):
     def encoding(self) -> str:
         """The label is only one more candidate, since labels lie. It decides if broken bytes fit no encoding."""
         label = http_content_type_encoding(self.content_type) or html_body_declared_encoding(self.body) or "utf_8"
-        return encoding_of(self.body, [*PAGE_ENCODINGS, label]) or label
+        code_page = label if label.startswith(("iso8859", "cp125")) else "cp1252"  # they all read alike
+        return encoding_of(self.body, [*PAGE_ENCODINGS, code_page, label]) or label

@@ -11,6 +11,7 @@ from topiccrawl.reasons import Reason
 # In bytes of main text. An article about missing pages or logins is longer.
 MAX_MESSAGE = 500
 MAX_STUB = 200
+MAX_GREETING = 30  # beside a frame. A rental posting with a map may be only a little longer
 MAX_INTRODUCTION = 80  # of a list whose markup does not group it with its heading
 
 _MISSING = re.compile(
@@ -40,6 +41,11 @@ _WALL_TEXT = re.compile(
     r"|[请請]先登[录錄陆入](?![\w]{2})|完成.{0,6}[验驗][证證]|[访訪][问問][过過][于於][频頻]繁|拖[动動].{0,4}滑[块塊]",
     re.IGNORECASE,
 )
+_FORWARDING = re.compile(
+    r"redirect|forward|\bmoved\b|\bframes\b|click here|\bwait\b|loading"
+    r"|跳[转轉]|[转轉][向到]|[迁遷]移|框架|[点點][击擊此]|稍[候等后]",
+    re.IGNORECASE,
+)
 _LIST_URL = re.compile(r"\b(?:tags?|categor(?:y|ies)|archives?|list|search|topics?)(?:/[^/]*)?/?(?:\.\w+)?(?:\?|$)")
 _MOUNT_POINTS = "#app, #root, #__next, #__nuxt, app-root, [ng-view], [data-reactroot]"
 _WAITING = re.compile(
@@ -49,13 +55,19 @@ _WAITING = re.compile(
 )
 
 
-def is_shell(document: Document, main: MainText) -> bool:
+def is_shell(document: Document, main: MainText, kind: Reason | None) -> bool:
     """For a page that has scripts: it waits for them to give it a text."""
     own = size(main.text)
-    if own > MAX_STUB:
+    if own > MAX_STUB or kind not in (None, Reason.NO_TEXT, Reason.STUB):
         return False
-    is_unmounted = any(not point.text.strip() for point in document.select(_MOUNT_POINTS))
-    return not own or bool(_WAITING.search(main.text)) or (is_unmounted and own <= MAX_INTRODUCTION)
+    if own <= MAX_INTRODUCTION and any(not point.text.strip() for point in document.select(_MOUNT_POINTS)):
+        return True
+    return kind != Reason.STUB and (not own or bool(_WAITING.search(main.text)))
+
+
+def is_dead_end(kind: Reason | None, main: MainText) -> bool:
+    """Its links are not followed. A withdrawn posting may still list others."""
+    return kind in (Reason.MISSING, Reason.WALL) and main.listed <= MAX_STUB
 
 
 def kind_of(title: str, main: MainText, url: str, *, forwards: bool, paged: bool, dated: bool) -> Reason | None:
@@ -64,12 +76,12 @@ def kind_of(title: str, main: MainText, url: str, *, forwards: bool, paged: bool
     if own <= MAX_MESSAGE and not paged:
         if _MISSING.search(title) or _MISSING.search(main.text):
             return Reason.MISSING
-        if _WALL_TITLE.fullmatch(title) or (own <= MAX_STUB and _WALL_TEXT.search(main.text)):
+        if _WALL_TITLE.fullmatch(title) or (max(own, main.listed) <= MAX_STUB and _WALL_TEXT.search(main.text)):
             return Reason.WALL
     if main.listed > own and (own <= MAX_INTRODUCTION or (own <= MAX_MESSAGE and (paged or _LIST_URL.search(url)))):
         return Reason.LIST
     if main.listed > 2 * own and own <= MAX_STUB and not main.loose and not dated:
         return Reason.LIST
-    if forwards and own <= MAX_STUB:
+    if forwards and (own <= MAX_GREETING or (own <= MAX_STUB and _FORWARDING.search(f"{title} {main.text}"))):
         return Reason.STUB
     return None if own else Reason.NO_TEXT

@@ -65,7 +65,8 @@ class LinkFinder:
 
     def frames(self) -> Iterator[Anchor]:
         """Frames and a meta refresh."""
-        targets = [(frame.attr("src"), frame.attr("title")) for frame in self._document.select("frame, iframe")]
+        frames = self._document.select("frame, iframe:not(noscript iframe)")  # a tag manager has one there
+        targets = [(frame.attr("src"), frame.attr("title")) for frame in frames]
         for meta in self._document.select("meta[http-equiv=refresh i]:not(noscript meta)"):
             targets += [(match[1], "") for match in _REFRESH.finditer(meta.attr("content") or "")]
         for href, title in targets:

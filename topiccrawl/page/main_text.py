@@ -20,11 +20,13 @@ BOILERPLATE_WEIGHT = 0.15
 MAX_POSTING = 5000  # bytes of prose
 NEARBY = 40_000  # bytes
 
+# React streams the text into a hidden "S:0", and "content sidebar" names a layout.
 _FURNITURE = """
     noscript, svg, nav, aside, footer, button, select, textarea, iframe, figcaption, dialog, rt, rp,
-    [hidden], [aria-hidden=true], [role=navigation], [role=complementary], [role=contentinfo], [role=dialog],
-    [style*="display:none"], [style*="display: none"], .sidebar, #sidebar, .side, .footer, #footer, .nav, #nav,
-    .menu, #menu, .breadcrumb, .copyright, .legal, [class*=disclaimer], [id*=disclaimer]
+    [hidden]:not([id^="S:"]), [aria-hidden=true],
+    [role=navigation], [role=complementary], [role=contentinfo], [role=dialog],
+    [style*="display:none"], [style*="display: none"], :is(.sidebar, #sidebar, .side):not(.content, .main),
+    .footer, #footer, .nav, #nav, .menu, #menu, .breadcrumb, .copyright, .legal, [class*=disclaimer], [id*=disclaimer]
 """
 # A classified posting may be marked like an advert, so only a short one is taken out.
 _ADVERTS = ".ad, .ads, #ad, #ads, .advert, .advertisement, .adsbygoogle, .ad-banner, .ad-slot, .sponsor, .sponsored"

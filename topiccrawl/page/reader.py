@@ -6,8 +6,8 @@ import turbohtml
 
 from topiccrawl.page import dates, scripts
 from topiccrawl.page.canonical import trusted_canonical
-from topiccrawl.page.dom import one_line
-from topiccrawl.page.kinds import is_shell, kind_of
+from topiccrawl.page.dom import one_line, size
+from topiccrawl.page.kinds import MAX_STUB, is_dead_end, is_shell, kind_of
 from topiccrawl.page.language import language_of
 from topiccrawl.page.links import LINKS, LinkFinder
 from topiccrawl.page.main_text import find_main_text
@@ -51,11 +51,13 @@ def read_page(
 
     paged = any(link.pager for link in links)
     kind = kind_of(title, main, url, forwards=bool(frames or redirects), paged=paged, dated=bool(published))
-    if scripted and kind in (None, Reason.NO_TEXT) and is_shell(document, main):
+    if size(main.text) <= MAX_STUB and kind != Reason.LIST:  # on other pages, they wait for a click or for a phone
+        links += [Anchor(target, title, pager=True) for target in redirects]
+    if scripted and is_shell(document, main, kind):
         kind = Reason.SHELL
-    if kind == Reason.STUB:  # on other pages, a script's redirect waits for a click or for a phone
-        links = [link._replace(pager=True) for link in (*links, *(Anchor(target, title) for target in redirects))]
-    links = [] if kind in (Reason.MISSING, Reason.WALL) else links + frames + feeds
+    if kind == Reason.STUB:
+        links = [link._replace(pager=True) for link in links]
+    links = [] if is_dead_end(kind, main) else links + frames + feeds
     if len(links) > MAX_LINKS:
         return Reason.TOO_COMPLEX
     page = Page(
