@@ -134,3 +134,27 @@ def test_only_a_sites_own_scripts_act_as_the_user(serve, crawl, chromium, tmp_pa
     crawl("http://me:pw@a.test/", "http://stranger.test/", proxy=web, cookies=tmp_path / "cookies.txt")
     secrets = {hit.path: hit.headers.keys() & {"Cookie", "Authorization"} for hit in web.hits if "from" in hit.path}
     assert secrets == {"http://a.test/from-home": {"Cookie", "Authorization"}, "http://a.test/from-stranger": set()}
+
+
+def test_a_script_that_was_fetched_with_the_login_is_not_given_to_another_site(serve, crawl, chromium):
+    def me(handler):
+        return Reply(f"who = '{'Ann' if 'Authorization' in handler.headers else 'nobody'}'", headers=SCRIPT)
+
+    def greeting(name, links=()):
+        page = writes(relevant(name, links)) + "<script>document.querySelector('p').append(` Hello, ${who}.`)</script>"
+        return page.replace("<body>", '<body><script src="http://a.test/me.js"></script>', 1)
+
+    pages = {"http://a.test/": greeting("a", ["http://b.test/"]), "http://b.test/": greeting("b")}
+    result = crawl("http://me:pw@a.test/", proxy=serve({**pages, "http://a.test/me.js": me}))
+    assert [page["text"].split()[-1] for page in result.pages] == ["Ann.", "nobody."]
+
+
+def test_a_script_that_fails_once_costs_no_page(serve, crawl, chromium):
+    replies = iter([Reply(status=429), Reply(APP, headers=SCRIPT)])
+    assert crawl(serve(app("a") | {"/app.js": lambda _: next(replies)})).saved == ["/", "/a"]
+
+
+def test_an_empty_page_may_ask_one_path_many_times(serve, crawl, chromium):
+    script = f"""for (let n = 0; n < 7; n++) await fetch('/graphql?q=' + n);
+        document.querySelector('#app').innerHTML = {json.dumps(relevant(1))}"""
+    assert crawl(serve({"/": shell(f'<script type="module">{script}</script>'), "*": "1"})).saved == ["/"]

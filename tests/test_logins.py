@@ -93,7 +93,20 @@ def test_logout_links_are_not_followed(serve, crawl):
     assert sorted(site.paths) == ["/", "/hop", "/ok"]
 
 
-@pytest.mark.parametrize("path", ["/logout", "/user/LogOut.aspx", "/sign-out/?next=/", "/?logout=1", "/a!logoff.do"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/logout",
+        "/user/LogOut.aspx",
+        "/sign-out/?next=/",
+        "/?logout=1",
+        "/a!logoff.do",
+        "/?title=Special:UserLogout",
+        "/customer-logout/?n=1",
+        "/?r=site%2Flogout",
+        "/logout/3fa9",
+    ],
+)
 def test_logout_urls_are_known(path):
     assert is_logout(f"https://a.test{path}")
     assert not is_logout("https://logout.test/blog/how-to-logout-safely", "How to log out")
@@ -149,3 +162,8 @@ def test_bad_headers_are_refused_without_showing_them(tmp_path, table):
     with pytest.raises(UserError, match="headers: ") as error:
         read_job({"topic": str(file)})
     assert "secret" not in str(error.value).removeprefix(str(file))
+
+
+def test_an_expired_login_is_noticed_on_a_host_that_is_named_like_a_login_page(serve, crawl):
+    web = serve({"http://cas.test/": relevant(0, [f"/{n}" for n in range(6)]), "*": Reply(status=401)})
+    assert "The login to http://cas.test has expired" in crawl("http://me:pw@cas.test/", proxy=web).log

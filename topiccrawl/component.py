@@ -8,8 +8,9 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from topiccrawl.crawl import Crawl
+from topiccrawl.errors import UserError
 from topiccrawl.focus import FOCUSES
-from topiccrawl.network.addresses import endpoint, literal, organisation
+from topiccrawl.network.addresses import are_strangers
 from topiccrawl.visit import Visit
 
 
@@ -23,6 +24,11 @@ class Component:
 
     @cached_property
     def crawl(self) -> Crawl:
+        if self.crawler not in FOCUSES:
+            raise UserError(
+                f"{self.crawler.spidercls.__name__} has no topic. In this project a spider must subclass TopicSpider; "
+                "one in a project of its own can use the add-on. See docs/extending.md"
+            )
         return FOCUSES[self.crawler].crawl
 
 
@@ -39,10 +45,7 @@ def is_errand(request: Request) -> bool:
 
 def is_foreign(request: Request) -> bool:
     """A page's script makes it to another organisation's host, where it must have none of the user's rights."""
-    if not request.meta.get("is_scripted"):
-        return False
-    names = {endpoint(url)[0] for url in (request.url, request.meta["for_page"])}
-    return len({name if literal(name) else organisation(name) for name in names}) > 1
+    return bool(request.meta.get("is_scripted")) and are_strangers(request.url, request.meta["for_page"])
 
 
 def again(request: Request) -> Request:

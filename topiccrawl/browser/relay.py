@@ -10,6 +10,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from topiccrawl.browser.renderer import OutOfBudget
+from topiccrawl.network.addresses import are_strangers
 from topiccrawl.page.download import Download
 from topiccrawl.reasons import Reason
 from topiccrawl.text.decoding import decode
@@ -19,6 +20,9 @@ TIMEOUT_SHARE = 0.5  # of DOWNLOAD_TIMEOUT. Some requests are meant to stay open
 
 _SCRAPYS_OWN = ("cookie", "user-agent", "accept-encoding", "accept-language", "host", "content-length", "sec-")
 _NOT_PASSED_BACK = ("content-encoding", "content-length", "transfer-encoding", "connection", "link", "set-cookie")
+_NOT_THERE = (404, 410)
+
+Key = tuple[str, bool]
 
 
 class Reply(NamedTuple):
@@ -30,29 +34,29 @@ class Reply(NamedTuple):
 class Relay:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._scripts: dict[str, Reply] = {}
-        self._coming: dict[str, asyncio.Future[Reply | None]] = {}
+        self._scripts: dict[Key, Reply] = {}
+        self._coming: dict[Key, asyncio.Future[Reply | None]] = {}
 
-    def recall(self, request: playwright.Request) -> Reply | None:
-        return self._scripts.get(request.url) if request.resource_type == "script" else None
+    def recall(self, request: playwright.Request, page: str) -> Reply | None:
+        return self._scripts.get(_key(request, page)) if request.resource_type == "script" else None
 
     async def fetch(self, request: playwright.Request, page: str) -> Reply | None:
         """None if it was refused, or failed."""
         if request.resource_type != "script":
             return await self._download(request, page)
-        if request.url not in self._coming:
-            self._coming[request.url] = asyncio.ensure_future(self._download_script(request, page))
-        return await asyncio.shield(self._coming[request.url])
+        if (key := _key(request, page)) not in self._coming:
+            self._coming[key] = asyncio.ensure_future(self._download_script(request, page))
+        return await asyncio.shield(self._coming[key])
 
     async def _download_script(self, request: playwright.Request, page: str) -> Reply | None:
         try:
             reply = await self._download(request, page)
         finally:
-            del self._coming[request.url]
-        if reply and reply.status < 500:
+            del self._coming[_key(request, page)]
+        if reply and (reply.status < 400 or reply.status in _NOT_THERE):
             if sum(len(script.body) for script in self._scripts.values()) > REMEMBERED_BYTES:
                 self._scripts.clear()
-            self._scripts[request.url] = reply
+            self._scripts[_key(request, page)] = reply
         return reply
 
     async def _download(self, asked: playwright.Request, page: str) -> Reply | None:
@@ -60,7 +64,7 @@ class Relay:
             return None
         headers = {name: value for name, value in asked.headers.items() if not name.startswith(_SCRAPYS_OWN)}
         timeout = TIMEOUT_SHARE * self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
-        meta = {"for_page": page, "is_scripted": True, "dont_retry": True, "download_timeout": timeout}
+        meta = {"for_page": page, "is_scripted": True, "download_timeout": timeout}
         request = Request(asked.url, NO_CALLBACK, asked.method, headers, asked.post_data_buffer, meta=meta)
         try:
             return _reply(await self._crawler.engine.download_async(request))
@@ -68,6 +72,11 @@ class Relay:
             if Reason.BUDGET in error.args:
                 raise OutOfBudget from None
             return None
+
+
+def _key(script: playwright.Request, page: str) -> Key:
+    """What a site's own pages got with the user's login is kept apart from what other sites' pages get."""
+    return script.url, are_strangers(script.url, page)
 
 
 def _reply(response: Response) -> Reply:

@@ -14,7 +14,7 @@ from topiccrawl.page.download import Download
 from topiccrawl.text.decoding import decode
 
 MAX_REQUESTS = 60  # for one page, apart from the scripts that are remembered
-MAX_REPEATS = 5  # of one path, which is how a page polls
+MAX_REPEATS = 5  # of one path, once the page has a text: that is how it polls
 # A page is complete when it has asked for nothing and has not changed for this many seconds...
 QUIET = 0.4
 # ...or this many if it is still next to empty, as it may be waiting for a timer.
@@ -31,7 +31,7 @@ class Tab:
     def __init__(self, shell: Download, relay: Relay, clock: asyncio.Timeout, timeout: float) -> None:
         self._shell, self._relay, self._clock, self._timeout = shell, relay, clock, timeout
         self._asked: Counter[str] = Counter()
-        self._pending = 0
+        self._pending, self._size = 0, -1
         self._is_open = self._is_cut_short = False
         self._goes_to = ""
 
@@ -49,12 +49,12 @@ class Tab:
 
     async def _settle(self, page: Page) -> None:
         now = asyncio.get_running_loop().time
-        size, changed_at, idle_from = -1, now(), now()
+        changed_at = idle_from = now()
         while True:
-            before, size = size, await page.evaluate(_TEXT_SIZE)
-            changed_at = now() if size != before or self._pending else changed_at
+            before, self._size = self._size, await page.evaluate(_TEXT_SIZE)
+            changed_at = now() if self._size != before or self._pending else changed_at
             idle_from = now() if self._pending else idle_from
-            is_quiet = now() - changed_at > (QUIET if size > EMPTY or self._goes_to else QUIET_IF_EMPTY)
+            is_quiet = now() - changed_at > (QUIET if self._size > EMPTY or self._goes_to else QUIET_IF_EMPTY)
             if is_quiet or now() - idle_from > MAX_RESTLESS:
                 return
             await asyncio.sleep(LOOK)
@@ -76,9 +76,10 @@ class Tab:
 
     async def _pass_on(self, route: Route) -> None:
         request, path = route.request, route.request.url.partition("?")[0]
-        reply = self._relay.recall(request)
+        reply = self._relay.recall(request, self._shell.url)
         self._asked[path] += not reply
-        if not reply and self._asked[path] <= MAX_REPEATS and self._asked.total() <= MAX_REQUESTS:
+        is_polling = self._asked[path] > MAX_REPEATS and self._size > EMPTY
+        if not reply and not is_polling and self._asked.total() <= MAX_REQUESTS:
             self._wait(1)
             try:
                 reply = await self._relay.fetch(request, self._shell.url)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from topiccrawl.frontier.hosts import Hosts
 from topiccrawl.frontier.link import Link, State
-from topiccrawl.logins.doors import is_login
+from topiccrawl.logins.doors import is_login, is_login_host
 from topiccrawl.options import Options
 from topiccrawl.reasons import Reason
 from topiccrawl.store.database import Database
@@ -24,6 +24,7 @@ class Sessions:
         self._hosts, self._headers, self._cookies = hosts, topic.host_headers, topic.cookies
         self._domain = options.login_domain
         self._any = bool(self._headers or self._cookies or self._domain)
+        self._seed_hosts = set(map(hostname, topic.seeds)) if self._any else set()
         self._refusals: Counter[str] = Counter()
         self._walls: set[str] = set()  # login pages whose URLs do not say so, without their queries
         self._sources: dict[int, list[Link]] = {}  # by the target of their redirects
@@ -35,11 +36,11 @@ class Sessions:
             return
         fetches = database.last_fetches(Reason.WALL, Reason.TURNED_AWAY, Reason.HTTP_ERROR, Reason.REDIRECT)
         walls = {f.url for f in fetches if f.verdict in (Reason.WALL, Reason.TURNED_AWAY) or f.status in REFUSED}
-        refused = (f for f in fetches if f.url in walls or f.detail in walls or is_login(f.detail or ""))
+        refused = (f for f in fetches if f.url in walls or f.detail in walls or self._is_door(f.detail or ""))
         database.links.reopen([fetch.link for fetch in refused if self._expects_entry(fetch.url)])
 
     def is_sent_to_login(self, link: Link, target: str) -> bool:
-        return self._expects_entry(link.url) and (is_login(target) or target.partition("?")[0] in self._walls)
+        return self._expects_entry(link.url) and (self._is_door(target) or target.partition("?")[0] in self._walls)
 
     def follow(self, source: Link, target: Link) -> None:
         """Remember whose redirect this is, in case it ends at a wall."""
@@ -70,8 +71,12 @@ class Sessions:
             self._hosts[link.host].refusal = Reason.LOGIN
             logger.warning("The login to %s has expired, or is refused. Its links wait for a resume.", link.host)
 
+    def _is_door(self, url: str) -> bool:
+        """A host that the user has named is a site, though it be cas.cn."""
+        return is_login(url) or (is_login_host(url) and hostname(url) not in self._seed_hosts)
+
     def _expects_entry(self, url: str) -> bool:
-        if not self._any or is_login(url):
+        if not self._any or self._is_door(url):
             return False
         name = hostname(url)
         has_password = self._domain and f".{url.split('/')[2]}".endswith(f".{self._domain}")

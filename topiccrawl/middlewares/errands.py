@@ -4,7 +4,7 @@ import asyncio
 from time import monotonic
 
 from scrapy import Request
-from scrapy.exceptions import IgnoreRequest
+from scrapy.exceptions import DownloadTimeoutError, IgnoreRequest
 from scrapy.http import Response
 
 from topiccrawl import internals
@@ -52,6 +52,8 @@ class ErrandsMiddleware(Component):
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
+        if request.meta.get("is_scripted") and isinstance(exception, DownloadTimeoutError):
+            request.meta["dont_retry"] = True  # it may be meant to stay open
         if visit := request.meta.pop("errand", None):
             self._record(visit, describe(exception))
 

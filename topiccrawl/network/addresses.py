@@ -88,3 +88,9 @@ class AddressRules:
         )
         is_web = port in WEB_PORTS.values() and not address.is_loopback
         return [seed for seed in relatives if is_web or port in self._ports[seed]]
+
+
+def are_strangers(*urls: str) -> bool:
+    """They belong to different organisations."""
+    names = {endpoint(url)[0] for url in urls}
+    return len({name if literal(name) else organisation(name) for name in names}) > 1
