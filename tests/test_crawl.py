@@ -131,3 +131,9 @@ def test_what_is_not_a_page_is_recorded_and_not_saved(serve, crawl):
 def test_progress_is_shown(serve, crawl):
     site = serve({"/": relevant("home", ["/slow"]), "/slow": Reply(dull(1), delay=0.5)})
     assert "Fetched 1 of 1,000, saved 1, " in crawl(site, LOGSTATS_INTERVAL=0.1).log
+
+
+def test_a_server_cannot_command_the_terminal_through_the_log(serve, crawl):
+    site = serve({"/": relevant(0, ["/a"]), "/a": Reply("x", headers={"Content-Encoding": "\x1b[31mred"})})
+    log = crawl(site).log
+    assert ("[31mred" in log, "\x1b" in log) == (True, False)

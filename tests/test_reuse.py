@@ -63,6 +63,17 @@ def test_runspider_logs_no_password(serve, tmp_path):
     assert "hunter2" not in said
 
 
+def test_a_spider_with_no_topic_is_refused_and_logs_no_password(tmp_path):
+    (tmp_path / "idle.py").write_text("import scrapy\nclass Idle(scrapy.Spider):\n    name = 'idle'\n")
+    (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = topiccrawl.settings\n")
+    said = scrapy(
+        "crawl", "idle", cwd=tmp_path, SPIDER_MODULES="idle", LOG_LEVEL="INFO", FTP_PASSWORD="hunter2", code=2
+    )
+    assert "error: Idle has no topic" in said
+    assert "FTP_PASSWORD" in said
+    assert "hunter2" not in said
+
+
 def test_algorithms_of_ones_own(serve, crawl):
     site = serve({"/": dull(0, ["/longer", "/a"]), "/a": html("Note", prose(1, "telescope")), "/longer": relevant(2)})
     own = {"TOPIC_STRATEGY": "examples.own_algorithms.ShortUrlsFirst", "CONCURRENT_REQUESTS_PER_DOMAIN": 1}
@@ -130,3 +141,12 @@ def test_csv_opens_in_excel_across_a_resume(serve, crawl, tmp_path):
     assert (first["title"], first["text"][:5], second["anchor_text"]) == ("'=1+1 望远镜", "'@SUM", "'+telescope")
     assert len(second["text"]) == 32_001
     assert float(first["score"]) > 0.5
+
+
+def test_exports_stay_valid_when_runs_add_nothing_or_something(serve, crawl, tmp_path):
+    site = serve({"/": dull(0, ["/1"]), "/1": relevant(1, ["/2"]), "/2": relevant(2)})
+    for pages in (1, 2, 2, 3):
+        crawl.wait(crawl.start(site, max_pages=pages, extra=["-o", tmp_path / "a.csv", "-o", tmp_path / "a.json"]))
+    rows = csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
+    for pages in (rows, json.loads((tmp_path / "a.json").read_text())):
+        assert [page["title"] for page in pages] == ["Telescope 1", "Telescope 2"]

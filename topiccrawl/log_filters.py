@@ -4,6 +4,7 @@ import logging
 import re
 
 from topiccrawl.errors import UserError
+from topiccrawl.results.terminal import printable
 
 _SECRET_SETTING = re.compile(r"""('\w*(?:PASS|PASSWORD|SECRET\w*|TOKEN)':)(?:\s+(?:'.*'|".*"))+,?""")
 
@@ -24,4 +25,10 @@ def _say_plainly(record: logging.LogRecord) -> bool:
     """The bad input that kept a crawl from starting, where no caller has asked for it."""
     if record.exc_info and isinstance(error := record.exc_info[1], UserError):
         record.msg, record.args, record.exc_info = str(error), None, None
+    return True
+
+
+def make_printable(record: logging.LogRecord) -> bool:
+    """For a handler. Scrapy's warnings quote what a server has sent."""
+    record.msg, record.args = printable(record.getMessage()), None
     return True

@@ -54,6 +54,8 @@ class Parts:
         self.lines = self._resources.enter_context(closing(Lines(self.job.out / "pages.jsonl", self.database)))
         if afresh:
             self.database.hold()
+        if self.database.note("shared"):  # it was gathered, and now goes its own way: Redis has no more to add to it
+            self.database.write_note("shared", b"")
         self.changes = resuming.reconsider(self.database, self.job, options)
         resuming.impose(orjson.loads(self.database.note("rests") or b"{}"), self.hosts)
         self.round = Round(self.database, self.job.refresh)
@@ -76,10 +78,7 @@ class Parts:
         self.round.begin(self.frontier, options.refresh_share)
 
     def _open_database(self) -> Database:
-        database = Database(self.job.out / "crawl.db")
-        if database.note("shared"):  # it was gathered, and now goes its own way: Redis has no more to add to it
-            database.write_note("shared", b"")
-        return database
+        return Database(self.job.out / "crawl.db")
 
     def _open_budget(self) -> Budget:
         return Budget(self.job.max_pages, self.database.site_requests(self.round.counts_from))

@@ -39,10 +39,11 @@ class Move:
 
 @dataclass
 class Changes:
-    came: list[Move] = field(default_factory=list)
-    went: list[Move] = field(default_factory=list)
-    pages: int = 0
-    saved: int = 0
+    """By link, as a page may have several versions."""
+
+    came: dict[int, Move] = field(default_factory=dict)
+    went: dict[int, Move] = field(default_factory=dict)
+    is_saved: dict[int, bool] = field(default_factory=dict)
     earlier: Path | None = None  # the pages that were saved before
 
 
@@ -88,11 +89,10 @@ async def _revise(crawl: Crawl, analyst: Analyst) -> Changes:
             line = as_line(stored.line | {"score": visit.score, "keywords": page.keywords})
             crawl.database.revise(stored.number, record_of(visit, line=line))
             assert visit.verdict
-            changes.pages += 1
-            changes.saved += visit.verdict == Reason.SAVED
+            changes.is_saved[stored.link] = changes.is_saved.get(stored.link) or visit.verdict == Reason.SAVED
             if (visit.verdict == Reason.SAVED) != (stored.verdict == Reason.SAVED):
                 moves = changes.came if visit.verdict == Reason.SAVED else changes.went
-                moves.append(Move(stored.url, stored.title, stored.score, visit.score or 0.0, visit.verdict))
+                moves[stored.link] = Move(stored.url, stored.title, stored.score, visit.score or 0.0, visit.verdict)
         if crawl.verdicts[Reason.SAVED]:  # before the commit: a crash in between only has the file written anew
             changes.earlier = crawl.lines.start_anew()
     if not crawl.database.fault:

@@ -57,8 +57,8 @@ TOPIC_KEEP_HTML = False
 FEED_EXPORT_ENCODING = "utf-8"
 # A resumed crawl adds to its feed exports; -O still overwrites.
 FEED_MODE = "append"
-# CSV that Excel reads as UTF-8, and in which no text from a page is a formula.
-FEED_EXPORTERS = {"csv": "topiccrawl.exporters.SpreadsheetExporter"}
+# CSV that Excel reads as UTF-8, and in which no text from a page is a formula. JSON that stays one array.
+FEED_EXPORTERS = {"csv": "topiccrawl.exporters.SpreadsheetExporter", "json": "topiccrawl.exporters.ArrayExporter"}
 
 # Politeness
 

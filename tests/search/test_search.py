@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 import urllib.error
@@ -11,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.web import ENV, ROOT, Crawler, Site, html, path_of, prose, scrapy, wait_for
+from tests.web import ENV, ROOT, Crawler, Site, html, path_of, prose, relevant, scrapy, wait_for
 from topiccrawl.search.engine import Engine
 from topiccrawl.search.query import Search
 
@@ -27,7 +28,7 @@ FIRST = {
     "/cpp": dated("Hiring", "We write C++ and Node.js all day, and like batteries.", "2024-01-10", ["/linked"]),
     "/c": dated("Plain", "We write C all day. Learning comes first, then the machine.", "2024-03-01", ["/linked"]),
     "/ml": html("Machine learning", f"{prose(1, sentences=40)} Here machine learning is the subject, at last."),
-    "/pi": html("教程", "在樹莓派上安装电子游戏，需要一张存储卡。"),
+    "/pi": html("教程", "在樹莓派上安装电子游戏，需要一张存储卡。JS 和 Node 都能用。"),
     "/markup": html(escape(MARKUP), escape(f"This is {MARKUP}, \x0c\x08as text.")),
     "/lone": html("Quasar one", prose(2, "quasar")),
     "/linked": html("Quasar two", prose(3, "quasar")),
@@ -92,6 +93,9 @@ def get(url, **request):
         ({"q": "树莓派 游戏"}, ["/pi"]),
         ({"q": "安装树莓派"}, ["/pi"]),
         ({"q": '"安装树莓派"'}, []),
+        ({"q": "教程“安装树莓派”"}, []),
+        ({"q": "Node.js安装"}, []),
+        ({"q": "js,node安装"}, ["/pi"]),
         ({"q": "NOT (title:*) OR"}, []),
         ({"q": "***"}, []),
         ({"q": "quasar"}, ["/linked", "/lone"]),
@@ -154,6 +158,29 @@ def test_the_feed_has_the_newest_pages_and_follows_the_crawl(serve, crawl, serve
     crawl(site)
     wait_for(lambda: titles() == ["Later", MARKUP])
     assert titles("?q=markup") == [MARKUP]
+
+
+def test_a_page_of_two_crawls_is_still_found_after_it_changes(serve, crawl, tmp_path):
+    site = serve({"/": relevant(0)})
+    both = [tmp_path / "a", tmp_path / "b"]
+    for folder in both:
+        crawl(site, out=folder)
+    assert Engine(both).search(Search(q="telescope")).total == 1
+    site.pages["/"] = relevant(0).replace("</p>", " It shows a quasar.</p>")
+    for folder in both:
+        crawl(site, out=folder, refresh=1, TOPIC_REFRESH_SHARE=1)
+        assert Engine(both).search(Search(q="quasar")).total == 1
+    assert 'id="saved">1<' in (report := (both[0] / "report.html").read_text())
+    assert report.count(f'href="{site.url}/"') == 2  # among the best, and among those just above the threshold
+
+
+def test_a_crawl_that_was_made_anew_is_noticed(serve, crawl):
+    site = serve({"/": relevant(0)})
+    engine = Engine([crawl(site).out])
+    assert not engine.is_outdated()
+    shutil.rmtree(crawl.out)
+    crawl(site)
+    assert engine.is_outdated()
 
 
 def test_the_page_searches_filters_and_turns(folders, server, browser):

@@ -40,8 +40,8 @@ class Command(command.Command):
                 else "The topic and the settings are unchanged."
             )
             changes = asyncio.run(rescore(crawl))
-        came, went = changes.came, changes.went
-        yield f"Rescored {changes.pages:,} pages: {changes.saved:,} saved. {len(came):,} came, and {len(went):,} went."
+        came, went, pages = changes.came.values(), changes.went.values(), changes.is_saved.values()
+        yield f"Rescored {len(pages):,} pages: {sum(pages):,} saved. {len(came):,} came, and {len(went):,} went."
         for sign, moves in (("+", came), ("-", went)):
             for move in sorted(moves, key=lambda move: -abs(move.now - move.before))[:SHOWN]:
                 why = "" if sign == "+" else f"  ({move.verdict})"

@@ -8,8 +8,10 @@ from contextlib import ExitStack
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
+from scrapy.utils.log import get_scrapy_root_handler
 
 from topiccrawl.component import Component
+from topiccrawl.log_filters import make_printable
 from topiccrawl.results.failure import has_failed
 from topiccrawl.results.figures import Figures
 from topiccrawl.results.summary import opening, summary
@@ -31,6 +33,8 @@ class Progress(Component):
         crawler.signals.connect(self._close, signals.spider_closed)
 
     def _open(self) -> None:
+        if handler := get_scrapy_root_handler():
+            handler.addFilter(make_printable)
         for line in opening(self.crawl):
             logger.info(line)
         settings = self.crawler.settings

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from urllib.parse import unquote
 
 from topiccrawl.evidence import Cue, Evidence
-from topiccrawl.frontier.link import Link, State
+from topiccrawl.frontier.link import REFRESH_BOOST, Link, State
 from topiccrawl.frontier.strategies.base import Strategy
 from topiccrawl.reasons import Reason
 from topiccrawl.store.archive import Archive
@@ -62,7 +62,8 @@ def _fate(archive: Archive, link: Link, fetches: list[Fetch]) -> str:
     if link.reason:
         return f"Not fetched: {link.reason}."
     if link.state != State.DONE and not link.due:
-        ahead = sum(count for priority, count in archive.waiting() if priority > round(link.priority, 3))
+        own = round(link.priority - REFRESH_BOOST * (link.boost == REFRESH_BOOST), 3)
+        ahead = sum(count for priority, count in archive.waiting() if priority > own)
         return f"Waiting, behind about {ahead:,} better links. A larger max_pages may reach it."
     last = next((fetch for fetch in reversed(fetches) if fetch.verdict != Reason.UNCHANGED), fetches[-1])
     if last.verdict == Reason.SAVED:

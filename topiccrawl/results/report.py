@@ -43,7 +43,8 @@ def write_report(folder: Path) -> Path:
 
 def _contents(archive: Archive) -> dict[str, Any]:
     answers = archive.answers()
-    saved = [answer.verdict == Reason.SAVED for answer in answers]
+    first = {answer.link: answer for answer in reversed(answers) if answer.verdict == Reason.SAVED}
+    saved = [first.get(answer.link) is answer for answer in answers]  # a later version is no new page
     waiting = list(archive.waiting())
     read = set(archive.page_numbers())  # a user's pipeline may have dropped a page before it was recorded
     on, off = (

@@ -59,7 +59,7 @@ class Engine:
             return self._state() != self._seen
 
     def _state(self) -> list[object]:
-        return [(archive.lines_end(), archive.note("revision")) for archive in self._archives]
+        return [(archive.lines_end(), archive.note("revision"), _inode(archive)) for archive in self._archives]
 
     def search(self, search: Search) -> Results:
         wanted = phrases(search.q, self._segmenter)
@@ -95,6 +95,12 @@ class Engine:
             first, last = (day.toordinal() if day else None for day in (search.since, search.until))
             filters.append(Query.range_query(SCHEMA, "published", FieldType.Integer, first, last))
         return ((Occur.Must, Query.const_score_query(query, 0)) for query in filters)
+
+
+def _inode(archive: Archive) -> int | None:
+    """Another one, if the crawl was deleted and made again."""
+    path = archive.folder / "crawl.db"
+    return path.stat().st_ino if path.exists() else None
 
 
 def _matches(wanted: list[Phrase]) -> Iterator[tuple[Occur, Query]]:

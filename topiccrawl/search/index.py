@@ -19,7 +19,6 @@ from filelock import FileLock
 from topiccrawl.duplicates import find_original
 from topiccrawl.errors import UserError
 from topiccrawl.pagerank import pagerank
-from topiccrawl.reasons import Reason
 from topiccrawl.results.terminal import with_progress
 from topiccrawl.search.query import units
 from topiccrawl.store.archive import Archive
@@ -28,12 +27,14 @@ from topiccrawl.text import copies
 from topiccrawl.text.words import Segmenter
 from topiccrawl.urls import digest, site, url_id
 
-VERSION = 1
+VERSION = 2
 DAMPING = 0.85
 # BM25 is multiplied by 1, plus these shares of the topic score and of the PageRank, each from 0 to 1.
 SCORE_WEIGHT, RANK_WEIGHT = 0.5, 0.5
 # A page keeps the PageRank that it had when it was indexed, so a crawl that has grown this much is indexed anew.
 REGROWTH = 4
+# A few new pages count as average, or following a crawl would rank all of it every few seconds.
+RANKED_A_PAGE = 100
 BATCH = 10_000  # pages between commits: an interrupted job goes on from there
 HEAP = 100_000_000
 
@@ -76,15 +77,16 @@ def updated_index(archives: Sequence[Archive], segmenter: Segmenter) -> tantivy.
 
 
 def _add_new_pages(index: tantivy.Index, archives: Sequence[Archive], crawl: int, segmenter: Segmenter) -> None:
-    archive, reached = archives[crawl], [_last_indexed(index, number) for number in range(len(archives))]
-    if not (numbers := archive.saved_after(reached[crawl])):
+    archive, reached = archives[crawl], _last_indexed(index, crawl)
+    if not (numbers := archive.saved_after(reached)):
         return
-    ranks, writer = _ranks(archive), index.writer(HEAP, 1)
-    others = [(other, last) for other, last in zip(archives, reached, strict=True) if other is not archive and last]
+    ranks = _ranks(archive) if len(numbers) * RANKED_A_PAGE >= reached else {}
+    others = {number: other for number, other in enumerate(archives) if number != crawl}
+    searcher, writer = index.searcher(), index.writer(HEAP, 1)
     for done, number in enumerate(with_progress(numbers, "Indexed", len(numbers)), 1):
         page = archive.page(number)
         title, text = segmenter.cut(page.title), segmenter.cut(page.text)
-        weight = 1 + SCORE_WEIGHT * page.score + RANK_WEIGHT * ranks.get(page.link, 0.0)
+        weight = 1 + SCORE_WEIGHT * page.score + RANK_WEIGHT * ranks.get(page.link, 0.5)
         fields = {
             "units": " ".join(units(f"{title}|{text}")),
             "title": title,
@@ -94,7 +96,7 @@ def _add_new_pages(index: tantivy.Index, archives: Sequence[Archive], crawl: int
             "crawl": crawl,
             "number": number,
             "newness": int(datetime.fromisoformat(page.fetched_at).timestamp()) * 2**24 + number % 2**24,
-            "repeat": int(_repeats(page, others)),
+            "repeat": int(_repeats(page, others, searcher)),
             "weight": 2**weight - 2,  # tantivy multiplies by log2(2 + this)
         }
         with suppress(ValueError):
@@ -108,14 +110,15 @@ def _add_new_pages(index: tantivy.Index, archives: Sequence[Archive], crawl: int
     index.reload()
 
 
-def _repeats(page: StoredPage, others: list[tuple[Archive, int]]) -> bool:
-    """Whether another crawl has the page, or a copy of it, among those that are indexed."""
+def _repeats(page: StoredPage, others: dict[int, Archive], searcher: tantivy.Searcher) -> bool:
+    """Whether the page, or a copy of it, is already shown for another crawl."""
     text = copies.Text(page.title, page.text)
     keys = copies.keys(text) if others else []
-    for other, last in others:
+    for crawl, other in others.items():
         original = find_original(other, text, keys, page.extras.canonical)
         for link in (page.link, *([url_id(original)] if original else [])):
-            if (twin := other.page_of(link)) and twin.verdict == Reason.SAVED and twin.number <= last:
+            twins = searcher.search(tantivy.Query.term_query(SCHEMA, "page", f"{crawl} {link}", "basic"), 1).hits
+            if 0 in searcher.fast_field_values("repeat", [address for _, address in twins]):
                 return True
     return False
 

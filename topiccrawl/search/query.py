@@ -11,7 +11,8 @@ from topiccrawl.text.words import BREAK, HAN, Segmenter
 MAX_QUERY = 300  # characters
 MAX_RESULTS = 10_000  # that paging reaches
 
-_QUOTED = re.compile(r'["“”＂「」]([^"“”＂「」]*)["“”＂「」]|(\S+)')
+_QUOTED = re.compile(r'["“”＂「」]([^"“”＂「」]*)["“”＂「」]|([^\s"“”＂「」]+)')
+_TYPED_AS_ONE = re.compile(f"[^{HAN}{BREAK}]+(?![^ {BREAK}])|[^ {BREAK}]+")
 _UNIT = re.compile(f"[{HAN}]|[^{HAN} ]+")
 
 Phrase = tuple[str, ...]
@@ -49,10 +50,7 @@ def phrases(query: str, segmenter: Segmenter) -> list[Phrase]:
     found: list[Phrase] = []
     for quoted, bare in _QUOTED.findall(query):
         cut = segmenter.cut(quoted or bare).strip(f" {BREAK}")
-        if quoted or (cut.isascii() and BREAK not in cut):
-            found.append(tuple(cut.split()))
-        else:
-            found += [(word,) for word in cut.split() if word != BREAK]
+        found += [tuple(part.split()) for part in ([cut] if quoted else _TYPED_AS_ONE.findall(cut))]
     return list(dict.fromkeys(filter(None, found)))
 
 

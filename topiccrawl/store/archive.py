@@ -29,6 +29,7 @@ def find_crawl(name: str) -> Path:
 
 class Answer(NamedTuple):
     number: int
+    link: int
     host: str
     verdict: str
     score: float | None
@@ -74,7 +75,7 @@ class Archive(Database):
         return [row[0] for row in self._db.execute("SELECT fetch FROM saved WHERE fetch > ? ORDER BY fetch", (number,))]
 
     def answers(self) -> list[Answer]:
-        query = f"""SELECT number, host, verdict, score, depth, {_PRIORITY} FROM fetches JOIN links ON link = id
+        query = f"""SELECT number, link, host, verdict, score, depth, {_PRIORITY} FROM fetches JOIN links ON link = id
                    WHERE status ORDER BY number"""
         return list(map(Answer._make, self._db.execute(query)))
 

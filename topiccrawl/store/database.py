@@ -40,6 +40,8 @@ class Fetch(NamedTuple):
 
 _FETCH_COLUMNS = ", ".join(Fetch._fields)
 _INSERT_FETCH = f"INSERT OR IGNORE INTO fetches ({_FETCH_COLUMNS}) VALUES ({', '.join('?' * len(Fetch._fields))})"
+_IS_NEWEST = """NOT EXISTS (SELECT 1 FROM fetches AS later JOIN pages ON pages.fetch = later.number
+                WHERE later.link = fetches.link AND later.attempt > fetches.attempt)"""  # of the page's versions
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +157,7 @@ class Database:
 
     def by_score(self, verdict: Reason, limit: int, *, best: bool) -> list[StoredPage]:
         query = f"""SELECT number FROM fetches JOIN pages ON fetch = number
-                    WHERE verdict = ? ORDER BY score {"DESC" if best else "ASC"} LIMIT ?"""
+                    WHERE verdict = ? AND {_IS_NEWEST} ORDER BY score {"DESC" if best else "ASC"} LIMIT ?"""
         return [self.page(number) for (number,) in self._db.execute(query, (verdict, limit)).fetchall()]
 
     def page(self, number: int) -> StoredPage:
@@ -197,9 +199,7 @@ class Database:
 
     def graph(self) -> Iterator[tuple[int, NDArray[np.int64]]]:
         """The links of each page's newest version."""
-        later = """SELECT 1 FROM fetches AS later JOIN pages ON pages.fetch = later.number
-                   WHERE later.link = fetches.link AND later.attempt > fetches.attempt"""
-        query = f"SELECT link, targets FROM pages CROSS JOIN fetches ON fetch = number WHERE NOT EXISTS ({later})"
+        query = f"SELECT link, targets FROM pages CROSS JOIN fetches ON fetch = number WHERE {_IS_NEWEST}"
         for link, targets in self._db.execute(query):
             yield link, np.frombuffer(targets, "<i8")
 
