@@ -54,3 +54,16 @@ def test_counter_examples_alone_reject_only_their_own_kind():
     relevance.teach(page("Chef", 99), on_topic=False)
     assert sum(passes(relevance, page("Telescope operator", n)) for n in range(10)) == 10
     assert sum(passes(relevance, page("Chef", n)) for n in range(10)) == 0
+
+
+@pytest.mark.parametrize(("examples", "mistakes"), [(1, 2), (3, 0)])
+def test_examples_alone_do_not_make_their_template_the_topic(examples, mistakes):
+    relevance = Learned({"telescope": 1.0}, options())
+    for n in range(examples):
+        relevance.teach(posting("Telescope operator", 100 + n, 8), on_topic=True)
+    passed = dict.fromkeys(JOBS, 0)
+    for n in range(20):
+        for job in JOBS:
+            passed[job] += passes(relevance, posting(job, n, 8))
+    assert passed["Telescope operator"] == 20
+    assert passed["Nurse"] + passed["Chef"] <= mistakes
