@@ -17,14 +17,14 @@ def png(colour="red"):
     return file.getvalue()
 
 
-def pdf(*pages, password=None):
+def pdf(*pages, password=None, large=()):
     """Each page is a list of lines, or None for a picture."""
     canvas = Canvas(file := BytesIO(), encrypt=password)
     for lines in pages:
         if lines is None:
             canvas.drawImage(ImageReader(BytesIO(png())), 0, 0)
         for number, line in enumerate(lines or ()):
-            canvas.setFont("Helvetica" if line.isascii() else "STSong-Light", 9)
+            canvas.setFont("Helvetica" if line.isascii() else "STSong-Light", 13 if line in large else 9)
             canvas.drawString(20, 800 - 14 * number, line)
         canvas.showPage()
     canvas.save()

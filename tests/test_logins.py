@@ -167,3 +167,9 @@ def test_bad_headers_are_refused_without_showing_them(tmp_path, table):
 def test_an_expired_login_is_noticed_on_a_host_that_is_named_like_a_login_page(serve, crawl):
     web = serve({"http://cas.test/": relevant(0, [f"/{n}" for n in range(6)]), "*": Reply(status=401)})
     assert "The login to http://cas.test has expired" in crawl("http://me:pw@cas.test/", proxy=web).log
+
+
+def test_a_header_for_a_bare_host_goes_to_the_port_of_its_seed(serve, crawl):
+    site = serve({"/": relevant(0)})
+    crawl(site, topic_file='keywords = ["telescope"]\n[headers."127.0.0.1"]\nX-Key = "1"')
+    assert site.hits[-1].headers["X-Key"] == "1"

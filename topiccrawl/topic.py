@@ -178,12 +178,14 @@ class Topic(BaseModel):
 
     @property
     def host_headers(self) -> dict[str, dict[str, SecretStr]]:
-        """By origin. A host that was typed with no scheme gets them in the clear only if a seed is fetched so."""
+        """By origin. What was not typed, the scheme or the port, is that of the host's seeds, and else https."""
         by_origin = {host: {"Authorization": login} for host, login in self.logins.items()}
         seed_origins = set(map(origin, self.seeds)) if self.headers else set()
         for typed, headers in self.headers.items():
             named = origin(typed_url(typed))
-            for host in {named, *seed_origins & {named.replace("https:", "http:", "://" not in typed)}}:
+            is_bare = ":" not in typed
+            meant = {host for host in seed_origins if is_bare and hostname(f"{host}/") == hostname(f"{named}/")}
+            for host in {named, *meant, *seed_origins & {named.replace("https:", "http:", "://" not in typed)}}:
                 by_origin[host] = by_origin.get(host, {}) | headers
         return {same: headers for host, headers in by_origin.items() for same in with_upgrade(host)}
 

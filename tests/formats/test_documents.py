@@ -51,6 +51,18 @@ def test_a_keyword_that_a_line_of_a_pdf_splits_is_found():
     assert page.text.splitlines() == [NOTICE[0], NOTICE[2] + NOTICE[3], NOTICE[4]]
 
 
+@pytest.mark.parametrize(
+    ("head", "large", "title"),
+    [
+        (["City Council | Internal use", "A Guide to", "Telescopes"], slice(1, 3), "A Guide to Telescopes"),
+        (["江城市教育局文件", "江教〔2025〕12号", "关于采购望远镜的通知"], slice(0, 1), "关于采购望远镜的通知"),
+    ],
+)
+def test_the_title_of_a_pdf_is_not_its_header(head, large, title):
+    page = read(pdf([*head, *prose(1).split(". ")], large=head[large]))
+    assert (page.title, page.text.startswith(head[0]), head[-1] in page.text) == (title, True, False)
+
+
 def test_a_table_of_a_docx_has_a_line_for_each_row():
     page = read(word("岗位表", "共两个岗位。", table=[("岗位", "人数"), ("望远镜工程师", "2")]))
     assert (page.title, page.text) == ("岗位表", "共两个岗位。\n岗位 人数\n望远镜工程师 2")

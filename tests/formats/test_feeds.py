@@ -159,3 +159,8 @@ def test_an_html_entity_spoils_no_url_of_a_sitemap():
 )
 def test_json_loses_no_entry_and_no_next_page(reply):
     assert list(links(read(json.dumps(reply), "http://site.test/api?page=1"))) == ["/job", "/api?page=2"]
+
+
+def test_an_offset_grows_by_the_limit():
+    page = read(json.dumps([{"url": "/job"}]), "http://site.test/api?limit=20&offset=40")
+    assert list(links(page)) == ["/job", "/api?limit=20&offset=60"]

@@ -32,6 +32,8 @@ _NO_PAGE = {*_PICTURES.split(), "imgurl", "picurl", "@context", "@type", "$schem
 _TITLE_KEYS = [re.compile(key, re.IGNORECASE) for key in ("title|headline|subject|标题|^bt$", "name|名称|label|text")]
 _DATE_KEY = re.compile(r"date|time|publi|created|posted|日期|时间", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"([?&](?:page(?:_?(?:no|num|number|index))?|(?:cur|current)_?page|pn|p)=)(\d{1,6})\b", re.I)
+_OFFSET = re.compile(r"([?&](?:offset|start|skip)=)(\d{1,7})(?=&|$)", re.IGNORECASE)
+_LIMIT = re.compile(r"[?&](?:limit|count|rows|size|page_?size|per_?page)=(\d{1,5})\b", re.IGNORECASE)
 _SPEAKS_OF_NEXT = re.compile(
     r'next(?:[_-]?(?:page|ur[li]|link|href|cursor|token|offset))*"\s*:\s*(?:null|false|"[^"]*[/?])', re.IGNORECASE
 )
@@ -50,7 +52,10 @@ def read_json(text: str, url: str) -> Page | Reason:
 
 def _next_page(reply: Any, text: str, url: str) -> list[Anchor]:
     """A list that does not speak of its next page is asked for the next number, until it has no entries."""
-    following = _PAGE_NUMBER.sub(lambda number: f"{number[1]}{int(number[2]) + 1}", url, 1)
+    counter, step = (
+        (_OFFSET, int(limit[1])) if (limit := _LIMIT.search(url)) and _OFFSET.search(url) else (_PAGE_NUMBER, 1)
+    )
+    following = counter.sub(lambda number: f"{number[1]}{int(number[2]) + step}", url, 1)
     if following == url or _SPEAKS_OF_NEXT.search(text):
         return []
     has_entries = any(link.url.partition("?")[0] != url.partition("?")[0] for link in _links(reply, url))

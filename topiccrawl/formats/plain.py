@@ -11,7 +11,11 @@ from topiccrawl.reasons import Reason
 from topiccrawl.urls import resolve
 
 _URLS = re.compile(r"(?:\s*+https?://\S++)++\s*")
-_LABEL = re.compile(r"(?:附件|附表|attachment|annex|appendix)?\s*[\d一二三四五六七八九十]{0,3}\W*", re.IGNORECASE)
+_LABEL = re.compile(
+    r"(?:附件|附表|attachment|annex|appendix)?\s*[\d一二三四五六七八九十]{0,3}\W*"
+    r"|.{2,24}(?:政府|办公室|大学|公司|[局厅部委院会校])文件|.{1,16}[〔\[]\d{4}[〕\]]\s*\d+\s*号",  # a letterhead
+    re.IGNORECASE,
+)
 
 
 def read_text(text: str, url: str) -> Page | Reason:
@@ -22,10 +26,14 @@ def read_text(text: str, url: str) -> Page | Reason:
     return page_of_document(text, url)
 
 
+def says_something(line: str) -> bool:
+    return not _LABEL.fullmatch(line.strip())
+
+
 def page_of_document(text: str, url: str) -> Page:
     """Its title is its first line that says something: a file's own title is too often that of its template."""
     lines = [line.rstrip() for line in text.splitlines()]
-    first = next((number for number, line in enumerate(lines) if not _LABEL.fullmatch(line.strip())), None)
+    first = next((number for number, line in enumerate(lines) if says_something(line)), None)
     if first is None:
         return Page(url, kind=Reason.NO_TEXT)
     title = one_line(lines[first]).lstrip("# ")

@@ -15,6 +15,11 @@ _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|wps|epub|caj|csv|txt
 
 def find_media(container: Element | None, links: Iterable[Anchor], resolve: Callable[[str], str | None]) -> Media:
     images = container.select('img:not([width="1"], [width="0"], [src$=".svg"])') if container else []
-    sources = (resolve(next(filter(None, map(image.attr, _SOURCES)), "#").strip()) for image in images)
+    sources = map(resolve, map(_source, images))
     files = (link.url for link in links if not link.nofollow and (_FILE.search(link.url) or _FILE.search(link.text)))
     return Media(*(list(dict.fromkeys(filter(None, urls)))[:MAX_MEDIA] for urls in (sources, files)))
+
+
+def _source(image: Element) -> str:
+    first_of_set = (image.attr("srcset") or "").split()[:1]
+    return next(filter(None, [*map(image.attr, _SOURCES), *first_of_set]), "#").strip().rstrip(",")
