@@ -167,3 +167,28 @@ def test_a_crawl_of_every_released_format_opens_whole_and_continues(serve, crawl
     result = crawl("http://stored.test/", proxy=web)
     assert (result.out / "pages.jsonl").read_bytes().startswith((stored / "pages.jsonl").read_bytes())
     assert (len(result.pages), len(web.paths)) == (13, 7)
+
+
+FAULTY = """
+from topiccrawl.frontier.strategies.base import Strategy
+from topiccrawl.relevance.base import Relevance
+
+class Judge(Relevance):
+    def score(self, page, inbound):
+        return page.txt
+
+class Ranker(Strategy):
+    def rank(self, links):
+        return [link.txt for link in links]
+"""
+
+
+@pytest.mark.parametrize("faulty", [{"TOPIC_RELEVANCE": "faulty.Judge"}, {"TOPIC_STRATEGY": "faulty.Ranker"}])
+def test_a_fault_in_the_users_code_stops_the_crawl_and_costs_no_page(serve, crawl, tmp_path, faulty):
+    (tmp_path / "faulty.py").write_text(FAULTY)
+    site = serve(tree(40))
+    process = crawl.start(site, env={"PYTHONPATH": str(tmp_path)}, **faulty)
+    assert process.wait(60) == 1
+    assert len(site.paths) < 15
+    result = crawl(site)
+    assert (len(result.saved), "error in the code" in result.log) == (40, False)

@@ -28,6 +28,13 @@ def test_the_media_of_saved_pages_are_downloaded_and_listed(serve, crawl, tmp_pa
     assert "Fetched 7, saved 1." in result.log
 
 
+def test_an_image_may_have_only_a_srcset(serve, crawl, tmp_path):
+    home = relevant("home").replace("</article>", '<img srcset="/a.png 1x, /b.png 2x"></article>')
+    site = serve({"/": home, "*": Reply(png())})
+    crawl(site, IMAGES_STORE=tmp_path / "images")
+    assert site.paths == ["/", "/a.png"]
+
+
 def test_media_are_not_fetched_unasked(serve, crawl):
     site = serve({"/": with_images(relevant("home"), "/a.png")})
     assert "images" not in crawl(site).pages[0]
@@ -44,6 +51,9 @@ def test_media_obey_the_guard_the_delay_and_the_budget(serve, crawl, tmp_path):
     assert min(later.time - hit.time for hit, later in pairwise(site.hits)) > 0.2
     crawl(site, IMAGES_STORE=tmp_path / "images", max_pages=5)
     assert len(site.paths) == 5
+    for refresh in (0, 1):
+        result = crawl(site, IMAGES_STORE=tmp_path / "images", refresh=refresh)
+        assert [(page["version"], len(page["images"])) for page in result.pages] == [(1, 3), (2, 9)]
 
 
 def test_a_page_that_was_stopped_among_its_images_is_saved_whole_by_the_resume(serve, crawl, tmp_path):

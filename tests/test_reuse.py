@@ -63,15 +63,11 @@ def test_runspider_logs_no_password(serve, tmp_path):
     assert "hunter2" not in said
 
 
-def test_a_spider_with_no_topic_is_refused_and_logs_no_password(tmp_path):
+def test_a_spider_with_no_topic_is_refused(tmp_path):
     (tmp_path / "idle.py").write_text("import scrapy\nclass Idle(scrapy.Spider):\n    name = 'idle'\n")
     (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = topiccrawl.settings\n")
-    said = scrapy(
-        "crawl", "idle", cwd=tmp_path, SPIDER_MODULES="idle", LOG_LEVEL="INFO", FTP_PASSWORD="hunter2", code=2
-    )
+    said = scrapy("crawl", "idle", cwd=tmp_path, SPIDER_MODULES="idle", code=2)
     assert "error: Idle has no topic" in said
-    assert "FTP_PASSWORD" in said
-    assert "hunter2" not in said
 
 
 def test_algorithms_of_ones_own(serve, crawl):

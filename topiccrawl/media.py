@@ -15,7 +15,7 @@ from twisted.python.failure import Failure
 from topiccrawl import internals
 from topiccrawl.focus import FOCUSES
 from topiccrawl.page.page import Media
-from topiccrawl.reasons import Reason
+from topiccrawl.reasons import LACKS_MEDIA, Reason
 from topiccrawl.visit import Visit
 
 
@@ -43,6 +43,12 @@ class FilesPipeline(files.FilesPipeline):
                     FOCUSES[self.crawler].crawl.put_back(visit)
                 raise DropItem("the crawl was stopped among the page's media", log_level="DEBUG")
         return item
+
+    def item_completed(self, results: list[Any], item: Any, info: Any) -> Any:
+        visit = ItemAdapter(item).get("visit")
+        if isinstance(visit, Visit) and any(not ok and str(result.value) == Reason.BUDGET for ok, result in results):
+            visit.detail = LACKS_MEDIA
+        return super().item_completed(results, item, info)
 
     def media_failed(self, failure: Failure, request: Request, info: Any) -> NoReturn:
         """Scrapy would log a traceback for any other kind of failure. crawl.db has a record of each request."""

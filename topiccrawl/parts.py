@@ -20,7 +20,7 @@ from topiccrawl.logins.sessions import Sessions
 from topiccrawl.network.addresses import AddressRules
 from topiccrawl.options import Options, choose
 from topiccrawl.pace import Pace
-from topiccrawl.reasons import Reason
+from topiccrawl.reasons import LACKS_MEDIA, Reason
 from topiccrawl.refresh.round import Round
 from topiccrawl.relevance.base import Relevance
 from topiccrawl.relevance.choices import ALGORITHMS
@@ -54,8 +54,7 @@ class Parts:
         self.lines = self._resources.enter_context(closing(Lines(self.job.out / "pages.jsonl", self.database)))
         if afresh:
             self.database.hold()
-        if self.database.note("shared"):  # it was gathered, and now goes its own way: Redis has no more to add to it
-            self.database.write_note("shared", b"")
+        self._go_alone()
         self.changes = resuming.reconsider(self.database, self.job, options)
         resuming.impose(orjson.loads(self.database.note("rests") or b"{}"), self.hosts)
         self.round = Round(self.database, self.job.refresh)
@@ -80,14 +79,21 @@ class Parts:
     def _open_database(self) -> Database:
         return Database(self.job.out / "crawl.db")
 
+    def _go_alone(self) -> None:
+        """Redis has no more to add to a folder that was gathered."""
+        if self.database.note("shared"):
+            self.database.write_note("shared", b"")
+
     def _open_budget(self) -> Budget:
         return Budget(self.job.max_pages, self.database.site_requests(self.round.counts_from))
 
     def _reopen(self) -> None:
-        """The pages that a login or a browser may now give."""
+        """The pages that a login, a browser, mended code or more requests may now give, or give whole."""
         self.sessions.reopen(self.database)
-        if self.browser_needs.chromium:
-            self.database.links.reopen([fetch.link for fetch in self.database.last_fetches(Reason.SHELL)])
+        fetches = self.database.last_fetches(Reason.CRASHED, *[Reason.SHELL] * bool(self.browser_needs.chromium))
+        if self.options.images_store or self.options.files_store:
+            fetches += [fetch for fetch in self.database.last_fetches(Reason.SAVED) if fetch.detail == LACKS_MEDIA]
+        self.database.links.reopen([fetch.link for fetch in fetches])
 
     def close(self) -> None:
         with self._resources:

@@ -36,6 +36,7 @@ class Reason(StrEnum):
     BROKEN = "broken file"
     TOO_LARGE = "too large when unpacked"
     UNREADABLE = "could not be analysed"
+    CRASHED = "error in the code"
     EXAMPLE = "read as an example"
     NO_ITEM = "no page item"
     ERRAND = "fetched for a page"
@@ -60,6 +61,7 @@ class Reason(StrEnum):
     SAVED = "saved"
 
 
+LACKS_MEDIA = "max_pages was reached among its images and files"  # the detail of a saved page
 NOT_CONTENT = (Reason.STUB, Reason.LIST, Reason.FEED, Reason.SHELL, Reason.MISSING, Reason.WALL, Reason.NO_TEXT)
 
 

@@ -14,6 +14,7 @@ _NOT_READ = (
     Reason.RETRIED,
     Reason.FAILED,
     Reason.UNREADABLE,
+    Reason.CRASHED,
     Reason.NO_ITEM,
     Reason.WALL,
     Reason.TURNED_AWAY,

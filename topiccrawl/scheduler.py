@@ -27,7 +27,6 @@ class TopicScheduler(Component, BaseScheduler):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        assert self.crawl  # a spider that has none is refused before it starts
         self._flying: dict[int, tuple[Request, Visit]] = {}  # by Request.id
         self._out: set[Request] = set()  # the same requests
         self._held: dict[int, Request] = {}  # by link: retries, redirects, and what JSON cannot hold

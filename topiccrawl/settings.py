@@ -162,6 +162,7 @@ ITEM_PIPELINES = {
 }
 EXTENSIONS = {
     "scrapy.extensions.logstats.LogStats": None,
+    "topiccrawl.extensions.crashes.Crashes": 0,
     "topiccrawl.extensions.progress.Progress": 0,
     "topiccrawl.extensions.sharing.Sharing": 0,
 }

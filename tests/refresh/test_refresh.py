@@ -80,7 +80,7 @@ def test_changed_pages_get_a_version_and_gone_ones_keep_their_line(serve, crawl)
     assert f"{site.url}/edit" in scrapy("search", result.out, "quasar")
     assert scrapy("search", result.out, "telescope").count("(gone)") == 2
     assert "Saved earlier. Its last request: gone" in scrapy("explain", result.out, f"{site.url}/gone")
-    assert "6 saved. 0 came, and 0 went" in scrapy("rescore", result.out)
+    assert "5 saved. 0 came, and 0 went" in scrapy("rescore", result.out)
 
 
 def test_validators_spare_the_body_and_do_not_follow_a_redirect(serve, crawl):

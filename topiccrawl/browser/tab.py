@@ -14,7 +14,7 @@ from topiccrawl.page.download import Download
 from topiccrawl.text.decoding import decode
 
 MAX_REQUESTS = 60  # for one page, apart from the scripts that are remembered
-MAX_REPEATS = 5  # of one path, once the page has a text: that is how it polls
+MAX_REPEATS = 5  # of one request, or of one path once the page has a text: that is how it polls
 # A page is complete when it has asked for nothing and has not changed for this many seconds...
 QUIET = 0.4
 # ...or this many if it is still next to empty, as it may be waiting for a timer.
@@ -31,6 +31,7 @@ class Tab:
     def __init__(self, shell: Download, relay: Relay, clock: asyncio.Timeout, timeout: float) -> None:
         self._shell, self._relay, self._clock, self._timeout = shell, relay, clock, timeout
         self._asked: Counter[str] = Counter()
+        self._repeats: Counter[tuple[str, bytes | None]] = Counter()
         self._pending, self._size = 0, -1
         self._is_open = self._is_cut_short = False
         self._goes_to = ""
@@ -78,7 +79,8 @@ class Tab:
         request, path = route.request, route.request.url.partition("?")[0]
         reply = self._relay.recall(request, self._shell.url)
         self._asked[path] += not reply
-        is_polling = self._asked[path] > MAX_REPEATS and self._size > EMPTY
+        self._repeats[same := (request.url, request.post_data_buffer)] += 1
+        is_polling = (self._asked[path] if self._size > EMPTY else self._repeats[same]) > MAX_REPEATS
         if not reply and not is_polling and self._asked.total() <= MAX_REQUESTS:
             self._wait(1)
             try:

@@ -119,6 +119,9 @@ class SharedCrawl(Crawl):
     def _open_database(self) -> SharedDatabase:
         return SharedDatabase(self.job.out / "crawl.db", self._member)
 
+    def _go_alone(self) -> None:
+        """A worker never does."""
+
     def _open_budget(self) -> SharedBudget:
         return SharedBudget(self._member, self.database)
 

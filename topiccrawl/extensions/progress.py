@@ -10,6 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.log import get_scrapy_root_handler
 
+from topiccrawl import internals
 from topiccrawl.component import Component
 from topiccrawl.log_filters import make_printable
 from topiccrawl.results.failure import has_failed
@@ -26,7 +27,8 @@ class Progress(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._ticker = create_looping_call(lambda: self._show(self._figures()))
+        self._ticker = create_looping_call(self._tick)
+        self._is_stopping = False
         self._show: Callable[[Figures], None] = _log
         self._display = ExitStack()
         crawler.signals.connect(self._open, signals.spider_opened)
@@ -45,6 +47,12 @@ class Progress(Component):
 
             self._show, interval = self._display.enter_context(live_display()), REDRAW
         self._ticker.start(interval, now=False)
+
+    def _tick(self) -> None:
+        if not self._is_stopping and internals.is_closing(self.crawler.engine):
+            self._is_stopping = True
+            logger.info("Stopping, once the requests in flight have ended. Ctrl-C again stops at once.")
+        self._show(self._figures())
 
     def _close(self, reason: str) -> None:
         if self._ticker.running:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from time import time_ns
 
+import numpy as np
+
 from topiccrawl.frontier.hosts import Hosts
 from topiccrawl.frontier.limits import Limits
 from topiccrawl.frontier.link import REFRESH_BOOST, SEED_BOOST, Link, State
@@ -183,7 +185,7 @@ class Frontier:
 
     def _prioritise(self, links: Sequence[Link]) -> None:
         if links:
-            for link, priority in zip(links, self._strategy.rank(links).tolist(), strict=True):
+            for link, priority in zip(links, np.asarray(self._strategy.rank(links)).tolist(), strict=True):
                 link.priority = (link.due or priority) + link.boost
             if self._parked:
                 for link in links:

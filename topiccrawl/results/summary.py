@@ -83,7 +83,10 @@ def summary(crawl: Crawl, stop: str) -> str:
         lines += [f"  {url}: {cause}" for url, cause in islice(seed_failures(crawl), 4 * SHOWN)]
         return "\n".join(lines + obstacles)
     dropped = Counter({verdict: n for verdict, n in crawl.verdicts.items() if verdict != Reason.SAVED})
-    details = {"Not saved": _counts(dropped), "Not fetched": _counts(skipped), "Unreachable": troubles(crawl)}
+    for verdict in (Reason.SHELL, Reason.CRASHED):  # a later run may have read them
+        if dropped[verdict] and not crawl.options.redis_url:
+            dropped[verdict] = min(dropped[verdict], len(crawl.database.last_fetches(verdict)))
+    details = {"Not saved": _counts(+dropped), "Not fetched": _counts(skipped), "Unreachable": troubles(crawl)}
     lines += [f"{label}: {text}" for label, text in details.items() if text] + obstacles
     if not saved and not crawl.round.is_refresh:
         lines += ["Nothing was saved.", *(f"  {advice}" for advice in _advice(crawl, dropped + skipped))]
