@@ -177,6 +177,10 @@ class Judge(Relevance):
     def score(self, page, inbound):
         return page.txt
 
+class Picky(Relevance):
+    def score(self, page, inbound):
+        return page.txt if "bad" in page.title else 1.0
+
 class Ranker(Strategy):
     def rank(self, links):
         return [link.txt for link in links]
@@ -188,7 +192,18 @@ def test_a_fault_in_the_users_code_stops_the_crawl_and_costs_no_page(serve, craw
     (tmp_path / "faulty.py").write_text(FAULTY)
     site = serve(tree(40))
     process = crawl.start(site, env={"PYTHONPATH": str(tmp_path)}, **faulty)
-    assert process.wait(60) == 1
+    assert ("fails with AttributeError" in process.communicate(timeout=120)[1], process.returncode) == (True, 1)
     assert len(site.paths) < 15
     result = crawl(site)
     assert (len(result.saved), "error in the code" in result.log) == (40, False)
+
+
+def test_pages_that_always_crash_do_not_block_a_resume(serve, crawl, tmp_path):
+    (tmp_path / "faulty.py").write_text(FAULTY)
+    pages = {f"/{n or ''}": relevant(n, [f"/bad{n}", f"/{n + 1}"]) for n in range(12)}
+    site = serve(pages | {f"/bad{n}": relevant(f"bad {n}") for n in range(12)})
+    picky = {"TOPIC_RELEVANCE": "faulty.Picky", "TOPIC_STRATEGY": "breadth_first", "CONCURRENT_REQUESTS_PER_DOMAIN": 1}
+    for budget in (16, 100):
+        process = crawl.start(site, max_pages=budget, env={"PYTHONPATH": str(tmp_path)}, **picky)
+        assert ("error in the code" in process.communicate(timeout=120)[1], process.returncode) == (True, 0)
+    assert "/11" in site.paths

@@ -2,7 +2,7 @@ import signal
 from itertools import pairwise
 
 from tests.documents import png
-from tests.web import Reply, dull, redirect, relevant, wait_for, with_images
+from tests.web import Reply, dull, redirect, relevant, scrapy, wait_for, with_images
 
 
 def test_the_media_of_saved_pages_are_downloaded_and_listed(serve, crawl, tmp_path):
@@ -51,6 +51,7 @@ def test_media_obey_the_guard_the_delay_and_the_budget(serve, crawl, tmp_path):
     assert min(later.time - hit.time for hit, later in pairwise(site.hits)) > 0.2
     crawl(site, IMAGES_STORE=tmp_path / "images", max_pages=5)
     assert len(site.paths) == 5
+    scrapy("rescore", result.out)
     for refresh in (0, 1):
         result = crawl(site, IMAGES_STORE=tmp_path / "images", refresh=refresh)
         assert [(page["version"], len(page["images"])) for page in result.pages] == [(1, 3), (2, 9)]

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from contextlib import suppress
 
 from topiccrawl.errors import UserError
 from topiccrawl.results.terminal import printable
@@ -30,5 +31,6 @@ def _say_plainly(record: logging.LogRecord) -> bool:
 
 def make_printable(record: logging.LogRecord) -> bool:
     """For a handler. Scrapy's warnings quote what a server has sent."""
-    record.msg, record.args = printable(record.getMessage()), None
+    with suppress(Exception):  # a malformed call is the handler's to report
+        record.msg, record.args = printable(record.getMessage()), None
     return True

@@ -63,6 +63,11 @@ def test_the_title_of_a_pdf_is_not_its_header(head, large, title):
     assert (page.title, page.text.startswith(head[0]), head[-1] in page.text) == (title, True, False)
 
 
+def test_a_section_heading_is_no_title():
+    lines = ["On Telescopes", "We study them.", "1 Introduction", *prose(1).split(". ")]
+    assert read(pdf(lines, large=lines[2:3])).title == "On Telescopes"
+
+
 def test_a_table_of_a_docx_has_a_line_for_each_row():
     page = read(word("岗位表", "共两个岗位。", table=[("岗位", "人数"), ("望远镜工程师", "2")]))
     assert (page.title, page.text) == ("岗位表", "共两个岗位。\n岗位 人数\n望远镜工程师 2")

@@ -161,6 +161,10 @@ def test_json_loses_no_entry_and_no_next_page(reply):
     assert list(links(read(json.dumps(reply), "http://site.test/api?page=1"))) == ["/job", "/api?page=2"]
 
 
-def test_an_offset_grows_by_the_limit():
-    page = read(json.dumps([{"url": "/job"}]), "http://site.test/api?limit=20&offset=40")
-    assert list(links(page)) == ["/job", "/api?limit=20&offset=60"]
+@pytest.mark.parametrize(
+    ("query", "following"),
+    [("limit=20&offset=40", "limit=20&offset=60"), ("page=1&size=10&start=2024", "page=2&size=10&start=2024")],
+)
+def test_an_offset_grows_by_the_limit(query, following):
+    page = read(json.dumps([{"url": "/job"}]), f"http://site.test/api?{query}")
+    assert list(links(page)) == ["/job", f"/api?{following}"]

@@ -42,6 +42,7 @@ def test_a_text_that_is_marked_like_furniture_is_kept(wrapper):
         ("/p/123", "/news/123/a-story", True),
         ("/news/123/amp", "/news/123", True),
         ("/view?title=A&from=feed", "/view?title=A", True),
+        ("/123/amp", "/123", True),
         ("/view?title=B", "/view?title=A", False),
         ("/jobs/2024/python-dev", "/jobs/2024/", False),
         ("/jobs/2024/python-dev", "/jobs/2024/index.html", False),

@@ -67,3 +67,5 @@ def test_examples_alone_do_not_make_their_template_the_topic(examples, mistakes)
             passed[job] += passes(relevance, posting(job, n, 8))
     assert passed["Telescope operator"] == 20
     assert passed["Nurse"] + passed["Chef"] <= mistakes
+    other_site = html("Telescope technician", f"We value teams. {prose(1, 'telescope')}")
+    assert passes(relevance, read(other_site))

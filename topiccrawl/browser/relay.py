@@ -20,7 +20,7 @@ TIMEOUT_SHARE = 0.5  # of DOWNLOAD_TIMEOUT. Some requests are meant to stay open
 
 _SCRAPYS_OWN = ("cookie", "user-agent", "accept-encoding", "accept-language", "host", "content-length", "sec-")
 _NOT_PASSED_BACK = ("content-encoding", "content-length", "transfer-encoding", "connection", "link", "set-cookie")
-_NOT_THERE = (404, 410)
+_PASSING = (408, 429)
 
 Key = tuple[str, bool]
 
@@ -53,7 +53,7 @@ class Relay:
             reply = await self._download(request, page)
         finally:
             del self._coming[_key(request, page)]
-        if reply and (reply.status < 400 or reply.status in _NOT_THERE):
+        if reply and reply.status < 500 and reply.status not in _PASSING:
             if sum(len(script.body) for script in self._scripts.values()) > REMEMBERED_BYTES:
                 self._scripts.clear()
             self._scripts[_key(request, page)] = reply
@@ -64,7 +64,12 @@ class Relay:
             return None
         headers = {name: value for name, value in asked.headers.items() if not name.startswith(_SCRAPYS_OWN)}
         timeout = TIMEOUT_SHARE * self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
-        meta = {"for_page": page, "is_scripted": True, "download_timeout": timeout}
+        meta = {
+            "for_page": page,
+            "is_scripted": True,
+            "dont_retry": asked.method == "POST",
+            "download_timeout": timeout,
+        }
         request = Request(asked.url, NO_CALLBACK, asked.method, headers, asked.post_data_buffer, meta=meta)
         try:
             return _reply(await self._crawler.engine.download_async(request))

@@ -29,6 +29,8 @@ class Crashes(Component):
         cause = f"{type(failure.value).__name__}: {failure.value}"
         if response and response.request and (visit := visit_of(response.request)):
             visit.conclude(Reason.CRASHED, cause)
+            if visit.link.attempts:  # those that crashed here and there come back together
+                return
         self._in_a_row += 1
         if self._in_a_row >= MAX_IN_A_ROW or response is None:
             self.crawl.database.halt(f"the code fails with {cause}. Once that is mended, the same command continues")

@@ -52,9 +52,9 @@ def read_json(text: str, url: str) -> Page | Reason:
 
 def _next_page(reply: Any, text: str, url: str) -> list[Anchor]:
     """A list that does not speak of its next page is asked for the next number, until it has no entries."""
-    counter, step = (
-        (_OFFSET, int(limit[1])) if (limit := _LIMIT.search(url)) and _OFFSET.search(url) else (_PAGE_NUMBER, 1)
-    )
+    counter, step = _PAGE_NUMBER, 1
+    if not counter.search(url) and (limit := _LIMIT.search(url)):
+        counter, step = _OFFSET, int(limit[1])
     following = counter.sub(lambda number: f"{number[1]}{int(number[2]) + step}", url, 1)
     if following == url or _SPEAKS_OF_NEXT.search(text):
         return []

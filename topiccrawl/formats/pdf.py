@@ -50,7 +50,9 @@ def _heading(page: pypdfium2.PdfPage) -> list[str]:
         return []
     first = heights.index(largest)
     count = len(list(takewhile(largest.__eq__, heights[first:HEAD])))
-    return [line[0].strip() for line in lines[first : first + count]]
+    if any(line[0].endswith((".", "。")) for line in lines[:first]):  # it heads a section
+        return []
+    return [_BROKEN_WORD.sub("", line[0]).strip() for line in lines[first : first + count]]
 
 
 def _text_of(page: pypdfium2.PdfPage) -> str:

@@ -111,7 +111,7 @@ class Learned(Relevance):
             like = min(unlike, max(crawled.cosines(page.body.vector)[1] - BY_CHANCE, 0)) if crawled.pages[1] else unlike
         elif like and not self._examples.pages[0]:  # with only examples, their template says nothing
             coherence = max(self._examples.coherence, self._crawled(page).coherence)
-            like -= (WITHIN_TEMPLATE * coherence - BY_CHANCE) * (coherence > TEMPLATE)
+            like = max(like + BY_CHANCE - WITHIN_TEMPLATE * coherence, 0) if coherence > TEMPLATE else like
         if self.options.model:
             meaning = page.meaning - USUAL_MEANING
             if (page.language == "zh") not in self._in_chinese:  # the keywords cannot be expected here

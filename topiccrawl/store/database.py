@@ -14,7 +14,7 @@ import zstandard
 from numpy.typing import NDArray
 
 from topiccrawl.frontier.link import Link
-from topiccrawl.reasons import Reason
+from topiccrawl.reasons import LACKS_MEDIA, Reason
 from topiccrawl.store.connection import connect, connect_to_read
 from topiccrawl.store.history import History, select_histories
 from topiccrawl.store.links import LinkTable
@@ -100,8 +100,9 @@ class Database:
 
     def revise(self, number: int, record: Record) -> None:
         """A new verdict on the page of an earlier fetch."""
-        values = record.fetch.verdict, record.fetch.detail, record.fetch.score, number
-        self._db.execute("UPDATE fetches SET verdict = ?, detail = ?, score = ? WHERE number = ?", values)
+        query = """UPDATE fetches SET verdict = ?, score = ?, detail = coalesce(?, iif(detail = ?, detail, NULL))
+                   WHERE number = ?"""
+        self._db.execute(query, (record.fetch.verdict, record.fetch.score, record.fetch.detail, LACKS_MEDIA, number))
         self._write_page(number, record)
 
     def _write_page(self, number: int | None, record: Record) -> None:
