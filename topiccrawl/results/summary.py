@@ -104,7 +104,7 @@ def _obstacles(crawl: Crawl, skipped: Counter[str]) -> Iterator[str]:
     if skipped[Reason.LOGIN]:
         yield (
             f"The login has expired, or is refused, at {_some(_sites(crawl, Reason.TURNED_AWAY))}. "
-            f"Renew it: the same command then fetches the {skipped[Reason.LOGIN]:,} links that wait."
+            f"Renew it: the same command then fetches the links that wait: {skipped[Reason.LOGIN]:,}."
         )
     if crawl.verdicts[Reason.SHELL] and (shells := _some(_sites(crawl, Reason.SHELL))):
         advice = "TOPIC_BROWSER is never" if crawl.options.browser == "never" else INSTALL
