@@ -207,3 +207,12 @@ def test_pages_that_always_crash_do_not_block_a_resume(serve, crawl, tmp_path):
         process = crawl.start(site, max_pages=budget, env={"PYTHONPATH": str(tmp_path)}, **picky)
         assert ("error in the code" in process.communicate(timeout=120)[1], process.returncode) == (True, 0)
     assert "/11" in site.paths
+
+
+def test_the_first_ctrl_c_is_acknowledged(serve, crawl):
+    site = serve({"/": Reply(relevant(0), delay=3)})
+    process = crawl.start(site, LOGSTATS_INTERVAL=0.1)
+    wait_for(lambda: site.paths)
+    process.send_signal(signal.SIGINT)
+    result = crawl.wait(process)
+    assert (result.log.count("Ctrl-C again stops at once"), result.saved) == (1, ["/"])
