@@ -90,7 +90,8 @@ class Parts:
     def _reopen(self) -> None:
         """The pages that a login, a browser, mended code or more requests may now give, or give whole."""
         self.sessions.reopen(self.database)
-        fetches = self.database.last_fetches(Reason.CRASHED, *[Reason.SHELL] * bool(self.browser_needs.chromium))
+        mendable = [Reason.CRASHED, Reason.SHELL] if self.browser_needs.chromium else [Reason.CRASHED]
+        fetches = self.database.last_fetches(*mendable)
         if self.options.images_store or self.options.files_store:
             fetches += [fetch for fetch in self.database.last_fetches(Reason.SAVED) if fetch.detail == LACKS_MEDIA]
         self.database.links.reopen([fetch.link for fetch in fetches])

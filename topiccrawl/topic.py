@@ -183,9 +183,11 @@ class Topic(BaseModel):
         seed_origins = set(map(origin, self.seeds)) if self.headers else set()
         for typed, headers in self.headers.items():
             named = origin(typed_url(typed))
-            is_bare = ":" not in typed
-            meant = {host for host in seed_origins if is_bare and hostname(f"{host}/") == hostname(f"{named}/")}
-            for host in {named, *meant, *seed_origins & {named.replace("https:", "http:", "://" not in typed)}}:
+            if ":" in typed:
+                meant = seed_origins & {named.replace("https:", "http:", "://" not in typed)}
+            else:
+                meant = {host for host in seed_origins if hostname(host) == hostname(named)}
+            for host in {named, *meant}:
                 by_origin[host] = by_origin.get(host, {}) | headers
         return {same: headers for host, headers in by_origin.items() for same in with_upgrade(host)}
 

@@ -45,18 +45,18 @@ class Relay:
         if request.resource_type != "script":
             return await self._download(request, page)
         if (key := _key(request, page)) not in self._coming:
-            self._coming[key] = asyncio.ensure_future(self._download_script(request, page))
+            self._coming[key] = asyncio.ensure_future(self._download_script(request, page, key))
         return await asyncio.shield(self._coming[key])
 
-    async def _download_script(self, request: playwright.Request, page: str) -> Reply | None:
+    async def _download_script(self, request: playwright.Request, page: str, key: Key) -> Reply | None:
         try:
             reply = await self._download(request, page)
         finally:
-            del self._coming[_key(request, page)]
+            del self._coming[key]
         if reply and reply.status < 500 and reply.status not in _PASSING:
             if sum(len(script.body) for script in self._scripts.values()) > REMEMBERED_BYTES:
                 self._scripts.clear()
-            self._scripts[_key(request, page)] = reply
+            self._scripts[key] = reply
         return reply
 
     async def _download(self, asked: playwright.Request, page: str) -> Reply | None:

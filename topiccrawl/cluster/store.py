@@ -104,5 +104,5 @@ def page_of(record: Record) -> StoredPage:
     fetch, line = record.fetch, orjson.loads(record.line or b"{}")
     verdict, score = Reason(fetch.verdict), fetch.score or 0.0
     return StoredPage(
-        0, fetch.link, fetch.url, fetch.fetched_at, verdict, score, line, [*record.targets], record.extras
+        0, fetch.link, fetch.url, fetch.fetched_at, verdict, score, line, [*record.targets], record.extras, fetch.detail
     )

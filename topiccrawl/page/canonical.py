@@ -24,11 +24,15 @@ def trusted_canonical(claimed: str | None, url: str) -> str | None:
     (words, numbers), (own_words, own_numbers) = _names(claimed), _names(url)
     if numbers != own_numbers or not (words or numbers) or _selects_another(claimed, url):
         return None
-    rest = own_words[own_words.index(words[-1]) + 1 :] if words and words[-1] in own_words else None
-    rest = rest if words else own_words
     is_its_folder = url.startswith(claimed.partition("/index.")[0].rstrip("/") + "/")
-    is_same_name = rest is not None and set(rest) <= {"amp", "print", "mobile"}
-    return claimed if is_same_name or (numbers and not is_its_folder) else None
+    return claimed if _is_same_name(words, own_words) or (numbers and not is_its_folder) else None
+
+
+def _is_same_name(words: list[str], own_words: list[str]) -> bool:
+    if words and words[-1] not in own_words:
+        return False
+    rest = own_words[own_words.index(words[-1]) + 1 :] if words else own_words
+    return set(rest) <= {"amp", "print", "mobile"}
 
 
 def _selects_another(claimed: str, url: str) -> bool:

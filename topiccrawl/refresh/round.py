@@ -7,10 +7,9 @@ from topiccrawl.evidence import Cue
 from topiccrawl.frontier.frontier import Frontier
 from topiccrawl.frontier.link import Link
 from topiccrawl.reading import Reading
-from topiccrawl.reasons import LACKS_MEDIA, NOT_CONTENT, Reason
+from topiccrawl.reasons import NOT_CONTENT, Reason
 from topiccrawl.refresh.plan import SURE, numbers, plan
 from topiccrawl.store.database import Database
-from topiccrawl.store.pages import StoredPage
 from topiccrawl.text.changes import has_changed
 from topiccrawl.visit import Visit
 
@@ -63,7 +62,7 @@ class Round:
             visit.conclude(Reason.GONE, visit.detail)
         elif page and page.refusal not in NOT_CONTENT:
             visit.changed = has_changed(f"{earlier.title}\n{earlier.text}", f"{page.title}\n{page.text}")
-            if not visit.changed and earlier.verdict not in NOT_CONTENT and self._is_whole(earlier):
+            if not visit.changed and earlier.verdict not in NOT_CONTENT and not earlier.lacks_media:
                 visit.conclude(Reason.UNCHANGED)
 
     def follow_up(self, visit: Visit, revealed: Sequence[Link], frontier: Frontier) -> list[Link]:
@@ -86,10 +85,6 @@ class Round:
         following = self._next_pages(visit.link, page, is_pager)
         self._turned |= dict.fromkeys(following, new)
         return frontier.revisit([(link, SURE) for link in frontier.find(following).values() if link.attempts])
-
-    def _is_whole(self, page: StoredPage) -> bool:
-        saves = (fetch for fetch in reversed(self._database.fetches_of(page.link)) if fetch.verdict == Reason.SAVED)
-        return page.verdict != Reason.SAVED or next(saves).detail != LACKS_MEDIA
 
     def _next_pages(self, link: Link, page: Reading, is_pager: list[bool]) -> list[int]:
         """The first that the pager offers, and two with higher numbers: "1" may be this page by another name."""

@@ -103,21 +103,25 @@ class Learned(Relevance):
         mentions = in_title + sum(self.keywords[keyword] * count for keyword, count in page.body.hits.items())
         density = max(mentions - PASSING_MENTION, 0) / (page.body.length + PADDING)
         alone = len(self.keywords) > 2 and len(page.keywords) == 1
-        unlike = like = meaning = 0.0
-        if self._examples.pages.any():
-            unlike, like = (self._examples.cosines(page.body.vector) - BY_CHANCE).clip(min=0).tolist()
-        if unlike and not self._examples.pages[1]:  # with only counter-examples, the pages that taught stand in
-            crawled = self._crawled(page)
-            like = min(unlike, max(crawled.cosines(page.body.vector)[1] - BY_CHANCE, 0)) if crawled.pages[1] else unlike
-        elif like and not self._examples.pages[0]:  # with only examples, their template says nothing
-            coherence = max(self._examples.coherence, self._crawled(page).coherence)
-            like = max(like + BY_CHANCE - WITHIN_TEMPLATE * coherence, 0) if coherence > TEMPLATE else like
+        meaning = 0.0
         if self.options.model:
             meaning = page.meaning - USUAL_MEANING
             if (page.language == "zh") not in self._in_chinese:  # the keywords cannot be expected here
                 density, alone = max(density, MEANING_AS_DENSITY * page.meaning**2), False
         links = min(float(page.links.cues[:, Cue.ANCHOR].sum()) / (len(page.links.ids) or 1), MAX_LINKS)
-        return Signs(1, log(density + LEAST_DENSITY), min(in_title, 1), links, alone, like - unlike, meaning)
+        return Signs(1, log(density + LEAST_DENSITY), min(in_title, 1), links, alone, self._by_examples(page), meaning)
+
+    def _by_examples(self, page: Reading) -> float:
+        if not self._examples.pages.any():
+            return 0.0
+        crawled = self._crawled(page)
+        unlike, like = (self._examples.cosines(page.body.vector) - BY_CHANCE).clip(min=0).tolist()
+        if unlike and not self._examples.pages[1]:  # with only counter-examples, the pages that taught stand in
+            like = min(unlike, max(crawled.cosines(page.body.vector)[1] - BY_CHANCE, 0)) if crawled.pages[1] else unlike
+        elif like and not self._examples.pages[0]:  # with only examples, their template says nothing
+            coherence = max(self._examples.coherence, crawled.coherence)
+            like = max(like + BY_CHANCE - WITHIN_TEMPLATE * coherence, 0) if coherence > TEMPLATE else like
+        return float(like - unlike)
 
     def _likeness(self, page: Reading) -> float:
         crawled = self._crawled(page)

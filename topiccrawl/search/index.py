@@ -81,7 +81,9 @@ def _add_new_pages(index: tantivy.Index, archives: Sequence[Archive], crawl: int
     if not (numbers := archive.saved_after(reached)):
         return
     ranks = _ranks(archive) if len(numbers) * RANKED_A_PAGE >= reached else {}
-    others = {number: other for number, other in enumerate(archives) if number != crawl}
+    others = {
+        number: other for number, other in enumerate(archives) if number != crawl and _last_indexed(index, number)
+    }
     searcher, writer = index.searcher(), index.writer(HEAP, 1)
     for done, number in enumerate(with_progress(numbers, "Indexed", len(numbers)), 1):
         page = archive.page(number)

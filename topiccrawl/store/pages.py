@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 import zstandard
 
-from topiccrawl.reasons import Reason
+from topiccrawl.reasons import LACKS_MEDIA, Reason
 
 
 class Extras(NamedTuple):
@@ -33,6 +33,7 @@ class StoredPage(NamedTuple):
     line: dict[str, Any]
     targets: list[int]
     extras: Extras
+    detail: str | None  # of its fetch
 
     @property
     def title(self) -> str:
@@ -42,11 +43,16 @@ class StoredPage(NamedTuple):
     def text(self) -> str:
         return str(self.line.get("text") or "")
 
+    @property
+    def lacks_media(self) -> bool:
+        return self.verdict == Reason.SAVED and self.detail == LACKS_MEDIA
+
 
 def select_pages(db: Connection, condition: str, *values: object) -> Iterator[StoredPage]:
-    query = """SELECT number, link, url, fetched_at, verdict, score, line, targets, extras
+    query = """SELECT number, link, url, fetched_at, verdict, score, line, targets, extras, detail
                FROM fetches JOIN pages ON fetch = number"""
-    for number, link, url, time, verdict, score, line, targets, extras in db.execute(f"{query} {condition}", values):
+    rows = db.execute(f"{query} {condition}", values)
+    for number, link, url, time, verdict, score, line, targets, extras, detail in rows:
         line, extras = (orjson.loads(zstandard.decompress(packed)) for packed in (line, extras))
         ids = np.frombuffer(targets, "<i8").tolist()
-        yield StoredPage(number, link, url, time, Reason(verdict), score or 0.0, line, ids, Extras(*extras))
+        yield StoredPage(number, link, url, time, Reason(verdict), score or 0.0, line, ids, Extras(*extras), detail)
